@@ -1,0 +1,234 @@
+#define Py_LIMITED_API 0x030B0000
+#include <Python.h>
+
+#include "allocate.h"
+#include "binding.h"
+
+enum {
+    // Shorter work is done before another thread could use the GIL.
+    WORTH_RELEASING_THE_GIL = 1024,
+    // In characters. A thread pays for its start, and for its cold cache, only beyond this.
+    WORTH_A_THREAD = 128 << 10,
+    LARGEST_SLICE = 512 << 10,
+    SLICES_PER_THREAD = 8,
+};
+
+static PyObject *raise_status(tm_status status) {
+    if (status == TM_TOO_LONG)
+        PyErr_SetString(PyExc_ValueError, "a text must be under 4 GiB; encode it in parts");
+    else if (status == TM_UNKNOWN_ID)
+        PyErr_SetString(PyExc_LookupError, "an id is out of range");
+    else
+        PyErr_NoMemory();
+    return NULL;
+}
+
+static PyObject *take_exception(void) {
+    PyObject *type, *value, *traceback;
+    PyErr_Fetch(&type, &value, &traceback);
+    PyErr_NormalizeException(&type, &value, &traceback);
+    Py_XDECREF(type);
+    Py_XDECREF(traceback);
+    return value;
+}
+
+// Ends a call. `result` is NULL if an exception is set.
+static bool deliver(PyObject *result, uintptr_t box, PyGILState_STATE gil) {
+    PyObject *content = result ? result : take_exception();
+    bool delivered = PyList_Append((PyObject *)box, content) == 0;
+    if (!delivered)
+        PyErr_Clear(); // the caller takes an empty box for a MemoryError
+    Py_DECREF(content);
+    PyGILState_Release(gil);
+    return result && delivered;
+}
+
+static PyObject *bytes_of(PyObject *text, tm_encoding encoding) {
+    if (encoding == TM_UTF8_OR_BYTES && PyBytes_Check(text))
+        return Py_NewRef(text);
+    if (encoding == TM_UTF8_WITH_SURROGATES)
+        return PyUnicode_AsEncodedString(text, "utf-8", "surrogatepass");
+    return encoding == TM_LATIN1 ? PyUnicode_AsLatin1String(text) : PyUnicode_AsUTF8String(text);
+}
+
+// ---- One text
+
+// The labels already exist, so a list of ids costs no new int.
+static PyObject *label(const tm_ids *pieces, PyObject *labels) {
+    if (labels == Py_None)
+        return PyLong_FromSize_t(pieces->count);
+    PyObject *list = PyList_New(pieces->count);
+    for (size_t i = 0; list && i < pieces->count; i++) {
+        PyObject *item = PyTuple_GetItem(labels, pieces->items[i]);
+        if (item) {
+            Py_INCREF(item);
+            PyList_SetItem(list, i, item);
+        } else {
+            Py_CLEAR(list);
+        }
+    }
+    return list;
+}
+
+bool py_encode(tm_engine *engine, tm_encoding encoding, uintptr_t text, uintptr_t labels,
+               uintptr_t box) {
+    PyGILState_STATE gil = PyGILState_Ensure();
+    PyObject *bytes = bytes_of((PyObject *)text, encoding);
+    if (!bytes)
+        return deliver(NULL, box, gil);
+    char *data;
+    Py_ssize_t length;
+    PyBytes_AsStringAndSize(bytes, &data, &length);
+
+    tm_ids pieces = {0};
+    PyThreadState *released = length >= WORTH_RELEASING_THE_GIL ? PyEval_SaveThread() : NULL;
+    tm_status status = tm_encode(engine, (const uint8_t *)data, length, &pieces);
+    if (released)
+        PyEval_RestoreThread(released);
+    Py_DECREF(bytes);
+    PyObject *result = status == TM_OK ? label(&pieces, (PyObject *)labels) : raise_status(status);
+    tm_free(pieces.items);
+    return deliver(result, box, gil);
+}
+
+// ---- A batch
+
+// The GIL guards all of this.
+typedef struct {
+    PyObject *texts, *exception;
+    tm_encoding encoding;
+    size_t next, count, slice_size;
+} tuple_source;
+
+static bool fill_slice(tuple_source *source, tm_slice *slice) {
+    size_t most = sizeof slice->texts / sizeof *slice->texts;
+    if (PyErr_CheckSignals() || !(slice->loan = PyList_New(0)))
+        return false;
+    slice->first = source->next;
+    size_t end = smaller(source->count, source->next + most);
+    for (size_t size = 0; source->next < end && size < source->slice_size; source->next++) {
+        PyObject *bytes = bytes_of(PyTuple_GetItem(source->texts, source->next), source->encoding);
+        bool kept = bytes && PyList_Append(slice->loan, bytes) == 0;
+        Py_XDECREF(bytes);
+        if (!kept)
+            return false;
+        slice->texts[slice->count] = (const uint8_t *)PyBytes_AsString(bytes);
+        size += slice->lengths[slice->count++] = PyBytes_Size(bytes);
+    }
+    return true;
+}
+
+static void end_loan(void *context, tm_slice *slice) {
+    (void)context;
+    PyGILState_STATE gil = PyGILState_Ensure();
+    Py_XDECREF((PyObject *)slice->loan);
+    slice->loan = NULL;
+    PyGILState_Release(gil);
+}
+
+static tm_status lend(void *context, tm_slice *slice) {
+    tuple_source *source = context;
+    PyGILState_STATE gil = PyGILState_Ensure();
+    end_loan(context, slice);
+    slice->count = 0;
+    if (!source->exception && !fill_slice(source, slice)) {
+        PyObject *exception = take_exception();
+        Py_XDECREF(source->exception);
+        source->exception = exception;
+    }
+    tm_status status = source->exception ? TM_STOPPED : TM_OK;
+    PyGILState_Release(gil);
+    return status;
+}
+
+bool py_encode_batch(tm_engine *engine, tm_encoding encoding, uintptr_t texts, unsigned threads,
+                     tm_ids *out, int64_t *ends, uintptr_t box) {
+    PyGILState_STATE gil = PyGILState_Ensure();
+    tuple_source source = {(PyObject *)texts, NULL, encoding, .count = PyTuple_Size((void *)texts)};
+    size_t characters = 0;
+    for (size_t i = 0; i < source.count; i++) {
+        PyObject *text = PyTuple_GetItem(source.texts, i);
+        Py_ssize_t length = PyUnicode_Check(text) ? PyUnicode_GetLength(text) : PyBytes_Size(text);
+        if (length < 0)
+            return deliver(NULL, box, gil);
+        characters += length;
+    }
+    threads = smaller(threads, smaller(source.count, characters / WORTH_A_THREAD));
+    threads += !threads;
+    source.slice_size =
+        smaller(characters / threads / SLICES_PER_THREAD + WORTH_A_THREAD / 8, LARGEST_SLICE);
+
+    PyThreadState *released = PyEval_SaveThread();
+    // Memory that is never touched costs nothing, and growing it later would.
+    tm_status status = reserve_ids(out, characters / 2);
+    if (status == TM_OK)
+        status = tm_encode_batch(engine, (tm_source){lend, end_loan, &source}, threads, out, ends);
+    trim_ids(out);
+    PyEval_RestoreThread(released);
+
+    if (source.exception) {
+        PyErr_SetObject((PyObject *)Py_TYPE(source.exception), source.exception);
+        Py_DECREF(source.exception);
+        return deliver(NULL, box, gil);
+    }
+    return deliver(status == TM_OK ? Py_NewRef(Py_None) : raise_status(status), box, gil);
+}
+
+// ---- Decoding
+
+static tm_status read_list(PyObject *list, tm_ids *pieces) {
+    size_t count = PyList_Size(list);
+    TRY(reserve_ids(pieces, count));
+    for (size_t i = 0; i < count; i++) {
+        // Only an exact int, whose conversion runs no Python code that could change the list.
+        PyObject *item = PyList_GetItem(list, i);
+        int overflow;
+        long value = PyLong_CheckExact(item) ? PyLong_AsLongAndOverflow(item, &overflow) : -1;
+        pieces->items[i] = smaller(value, UINT32_MAX);
+    }
+    pieces->count = count;
+    return TM_OK;
+}
+
+// A copy, so that no other thread can change an id after it has been checked.
+static tm_status read_buffer(PyObject *buffer, tm_ids *pieces) {
+    Py_buffer view;
+    if (PyObject_GetBuffer(buffer, &view, PyBUF_SIMPLE))
+        return TM_UNKNOWN_ID;
+    size_t count = view.len / sizeof *pieces->items;
+    tm_status status = reserve_ids(pieces, count);
+    if (status == TM_OK && (pieces->count = count))
+        memcpy(pieces->items, view.buf, count * sizeof *pieces->items);
+    PyBuffer_Release(&view);
+    return status;
+}
+
+static tm_status decode_below(const tm_engine *engine, const tm_ids *pieces, uint32_t limit,
+                              tm_bytes *text) {
+    bool beyond = false;
+    for (size_t i = 0; i < pieces->count; i++)
+        beyond |= pieces->items[i] >= limit;
+    return beyond ? TM_UNKNOWN_ID : tm_decode(engine, pieces->items, pieces->count, text);
+}
+
+bool py_decode(const tm_engine *engine, uintptr_t given, uint32_t limit, const char *errors,
+               uintptr_t box) {
+    PyGILState_STATE gil = PyGILState_Ensure();
+    PyObject *object = (PyObject *)given;
+    tm_ids pieces = {0};
+    tm_bytes text = {0};
+    tm_status status = (PyList_Check(object) ? read_list : read_buffer)(object, &pieces);
+    if (status == TM_OK) {
+        PyThreadState *released =
+            pieces.count >= WORTH_RELEASING_THE_GIL ? PyEval_SaveThread() : NULL;
+        status = decode_below(engine, &pieces, limit, &text);
+        if (released)
+            PyEval_RestoreThread(released);
+    }
+    tm_free(pieces.items);
+    PyObject *result = status == TM_OK
+                           ? PyUnicode_DecodeUTF8((char *)text.items, text.count, errors)
+                           : raise_status(status);
+    tm_free(text.items);
+    return deliver(result, box, gil);
+}

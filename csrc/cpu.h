@@ -1,0 +1,26 @@
+// The few loops that have a version for each instruction set. One set is chosen for an engine.
+#ifndef TM_CPU_H
+#define TM_CPU_H
+
+#include "tokenmirror.h"
+
+struct splitter;
+struct merges;
+struct lane;
+
+typedef struct {
+    // See split.h. Each handles `blocks` blocks of 64 bytes.
+    void (*classify)(const struct splitter *, const uint8_t *text, size_t blocks, uint8_t *marks,
+                     uint64_t *leads);
+    void (*find_starts)(const uint8_t *marks, size_t blocks, uint64_t *starts);
+    size_t (*list_bits)(const uint64_t *bits, size_t blocks, uint32_t base, uint32_t *positions);
+    // See merge_lanes.h.
+    void (*run_lanes)(const struct merges *, struct lane **lanes, size_t count);
+} kernels;
+
+extern const kernels portable_kernels, avx2_kernels;
+
+// NULL if this processor lacks the instructions.
+const kernels *kernels_for(tm_cpu cpu);
+
+#endif

@@ -1,0 +1,31 @@
+// The twin of reference/algorithms/merge.py. Short words are merged side by side in lanes
+// (merge_lanes.h), and the others with a heap (merge_heap.c).
+#ifndef TM_MERGE_H
+#define TM_MERGE_H
+
+#include "cpu.h"
+#include "pair_table.h"
+
+typedef struct merges {
+    const kernels *kernels;
+    pair_table table;
+    // Lanes join one pair at a time, and the reference a round at a time. The two agree if no merge
+    // makes a piece that a better merge uses. If some merge does, every word takes the heap.
+    bool needs_rounds;
+} merges;
+
+// Pieces in, and fewer pieces out in the same place.
+typedef struct {
+    uint32_t *pieces;
+    uint32_t count;
+} merge_job;
+
+// The pieces must be below `piece_count`. Free the merges whatever the status.
+tm_status merges_build(merges *merges, const kernels *kernels, const merge_rule *rules,
+                       uint32_t count, uint32_t piece_count);
+void merges_free(merges *merges);
+
+tm_status merge_all(const merges *merges, merge_job *jobs, size_t count);
+tm_status merge_with_heap(const merges *merges, merge_job *job);
+
+#endif

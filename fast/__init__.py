@@ -1,0 +1,37 @@
+"""The names of `tokenmirror.reference`, on a C core. Only the names listed here are public.
+
+Each class is the reference's with another engine, so results and errors are the same.
+"""
+
+from .. import reference
+from ..reference import Batch
+from ..reference.formats.model_file import PathLike
+from ..reference.kinds import find
+from .engines import c_engine
+
+__all__ = ["Batch", "ByteBPEProcessor", "SapnousTokenizer", "Tokenizer", "load"]
+
+
+class ByteBPEProcessor(reference.ByteBPEProcessor):
+    """curated-tokenizers' byte-level BPE."""
+
+    _new_engine = staticmethod(c_engine)
+
+
+class SapnousTokenizer(reference.SapnousTokenizer):
+    """Sapnous's tokenizer, with the calls that it inherits from transformers."""
+
+    _new_engine = staticmethod(c_engine)
+
+
+class Tokenizer(reference.Tokenizer):
+    """One interface for every kind of model. Made by `load`."""
+
+    _new_engine = staticmethod(c_engine)
+
+
+def load(model: PathLike, *, kind: str | None = None, corrected: bool = False) -> Tokenizer:
+    return Tokenizer(*find(model, kind), corrected)
+
+
+load.__doc__ = reference.load.__doc__

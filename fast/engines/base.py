@@ -1,0 +1,119 @@
+"""Calling a C engine.
+
+C knows pieces by number: first those that have an id, in order of id, and then any others. For
+most models the number is the id. When a call fails, the model's own checks raise the error, so that
+it is the reference's to the letter.
+"""
+
+import os
+from abc import abstractmethod
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any, NoReturn
+
+from ...reference.batch import Batch
+from ...reference.engines import Engine, Ids
+from ..core import ffi, lib
+
+_encode = lib.py_encode
+
+
+class CEngine(Engine):
+    def __init__(
+        self, handle: Any, encoding: int, pieces: tuple[str, ...], ids: tuple[int, ...]
+    ) -> None:
+        """`pieces` and `ids` are by number. `ids` stops where the pieces without an id begin."""
+        self._handle, self._encoding, self._pieces, self._ids = handle, encoding, pieces, ids
+        self._numbers_are_ids = ids == tuple(range(len(ids)))
+
+    @abstractmethod
+    def _explain(self, text: str) -> None:
+        """Raise what the reference raises for this text, if anything."""
+
+    @abstractmethod
+    def _known_numbers(self, ids: Ids) -> list[int]:
+        """Return the number for each id, or raise what the reference raises."""
+
+    def encode(self, text: str) -> list[int]:
+        box: list[list[int]] = []
+        if not _encode(self._handle, self._encoding, id(text), id(self._ids), id(box)):
+            self._fail(box, [text])
+        return box[0]
+
+    def pieces(self, text: str) -> list[str]:
+        box: list[list[str]] = []
+        if not _encode(self._handle, self._encoding, id(text), id(self._pieces), id(box)):
+            self._fail(box, [text])
+        return box[0]
+
+    def count(self, text: str) -> int:
+        if len(self._ids) < len(self._pieces):
+            return len(self.encode(text))  # which refuses a piece that has no id
+        box: list[int] = []
+        if not _encode(self._handle, self._encoding, id(text), id(None), id(box)):
+            self._fail(box, [text])
+        return box[0]
+
+    def encode_batch(self, texts: Sequence[str], threads: int | None) -> Batch:
+        import numpy as np
+
+        texts = tuple(texts)
+        offsets = np.zeros(len(texts) + 1, np.int64)
+        ends = ffi.from_buffer("int64_t[]", offsets[1:])
+        out = ffi.new("tm_ids *")
+        box: list[None] = []
+        threads = min(int(threads or _usable_cpus()), len(texts))
+        try:
+            lib.py_encode_batch(
+                self._handle, self._encoding, id(texts), threads, out, ends, id(box)
+            )
+        finally:
+            items = ffi.gc(out.items, lib.tm_free)
+        if box != [None]:
+            self._fail(box, texts)
+        ids = np.frombuffer(ffi.buffer(items, 4 * out.count), np.uint32)
+        if len(self._ids) < len(self._pieces) and ids.size and ids.max() >= len(self._ids):
+            self._fail([IndexError()], texts)
+        return Batch(ids if self._numbers_are_ids else self._id_array[ids], offsets)
+
+    def decode(self, ids: Ids, errors: str = "replace") -> str:
+        box: list[Any] = []
+        if self._numbers_are_ids and (numbers := _as_numbers(ids)) is not None:
+            if self._decode(numbers, len(self._ids), errors, box):
+                return box[0]  # type: ignore[no-any-return]
+            box.clear()
+        if not self._decode(self._known_numbers(ids), len(self._pieces), errors, box):
+            self._fail(box, [])
+        return box[0]  # type: ignore[no-any-return]
+
+    def _decode(self, numbers: Any, limit: int, errors: str, box: list[Any]) -> Any:
+        return lib.py_decode(self._handle, id(numbers), limit, errors.encode(), id(box))
+
+    @cached_property
+    def _id_array(self) -> Any:
+        import numpy as np
+
+        return np.array(self._ids, np.uint32)
+
+    def _fail(self, box: list[Any], texts: Sequence[str]) -> NoReturn:
+        error = box.pop() if box else MemoryError()
+        if isinstance(error, TypeError | UnicodeError | IndexError):
+            for text in texts:
+                self._explain(text)
+        raise error
+
+
+def _as_numbers(ids: Ids) -> Any:
+    """Return ids in a form that C reads without a Python step for each, if they have one."""
+    if type(ids) is list:
+        return ids
+    if getattr(ids, "ndim", None) != 1:
+        return list(ids) if type(ids) is tuple else None
+    if type(ids).__module__ == "numpy" and ids.dtype.kind in "iu":
+        numbers = ids.astype("uint32", order="C", copy=False)
+        return numbers if numbers is ids or (numbers == ids).all() else None
+    return ids.tolist() if hasattr(ids, "tolist") else None
+
+
+def _usable_cpus() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -1,0 +1,15 @@
+"""Tokenizers in plain Python: the specification, and the text to learn from.
+
+`tokenmirror.fast` has the same names on a C core. Only the names listed here are public.
+
+>>> tok = load("demo-bpe")
+>>> tok.decode(tok.encode("Hello, world"))
+'Hello, world'
+"""
+
+from .batch import Batch
+from .mirrors.curated import ByteBPEProcessor
+from .mirrors.sapnous import SapnousTokenizer
+from .tokenizer import Tokenizer, load
+
+__all__ = ["Batch", "ByteBPEProcessor", "SapnousTokenizer", "Tokenizer", "load"]

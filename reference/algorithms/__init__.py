@@ -1,0 +1,1 @@
+"""One algorithm a file. None of them knows about files, classes or the C core."""

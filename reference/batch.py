@@ -1,0 +1,74 @@
+"""The ids of many texts, in two flat arrays."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import accumulate, chain
+from typing import TYPE_CHECKING
+
+from .algorithms.added_tokens import Segment
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+
+@dataclass(frozen=True, eq=False)
+class Batch:
+    """What `encode_batch` returns. Text `i` has the ids `ids[offsets[i]:offsets[i + 1]]`.
+
+    >>> batch = batch_of([[7, 8], [], [9]])
+    >>> batch.ids, batch.offsets
+    (array([7, 8, 9], dtype=uint32), array([0, 2, 2, 3]))
+    >>> batch[-1], batch.tolist()
+    (array([9], dtype=uint32), [[7, 8], [], [9]])
+    """
+
+    ids: NDArray[np.uint32]
+    offsets: NDArray[np.int64]
+
+    def __len__(self) -> int:
+        return len(self.offsets) - 1
+
+    def __getitem__(self, index: int) -> NDArray[np.uint32]:
+        """Return one text's ids, as a view of `ids`."""
+        if isinstance(index, slice):
+            raise TypeError("a Batch takes one index at a time; slice batch.tolist() instead")
+        if not -len(self) <= index < len(self):
+            raise IndexError(f"there is no text {index} in a batch of {len(self)}")
+        index %= len(self)
+        return self.ids[self.offsets[index] : self.offsets[index + 1]]
+
+    def __iter__(self) -> Iterator[NDArray[np.uint32]]:
+        return (self[index] for index in range(len(self)))
+
+    def tolist(self) -> list[list[int]]:
+        """Return a list of ids for each text."""
+        return [row.tolist() for row in self]
+
+
+def batch_of(rows: Sequence[Sequence[int]]) -> Batch:
+    import numpy as np
+
+    ids = np.fromiter(chain.from_iterable(rows), np.uint32)
+    return Batch(ids, np.fromiter(accumulate(map(len, rows), initial=0), np.int64))
+
+
+def splice(rows: Sequence[Sequence[Segment]], stretches: Batch) -> Batch:
+    """Put each row's tokens in among its stretches of text, which are already encoded."""
+    import numpy as np
+
+    starts = stretches.offsets.tolist()
+    token_ids, token_places, offsets = [], [], [0]
+    stretches_seen = 0
+    for row in rows:
+        for segment in row:
+            if isinstance(segment, str):
+                stretches_seen += 1
+            else:
+                token_ids.append(segment.id)
+                token_places.append(starts[stretches_seen])
+        offsets.append(starts[stretches_seen] + len(token_ids))
+    ids = np.insert(stretches.ids, token_places, token_ids) if token_ids else stretches.ids
+    return Batch(ids, np.array(offsets, np.int64))

@@ -1,0 +1,64 @@
+"""One model file in memory, and the checks that every format shares."""
+
+import io
+import json
+import os
+from dataclasses import dataclass
+from pathlib import Path
+from typing import IO, Any, Self
+
+PathLike = str | os.PathLike[str]
+
+
+@dataclass(frozen=True)
+class ModelFile:
+    name: str
+    """How errors refer to the file."""
+    data: bytes
+
+    def __post_init__(self) -> None:
+        start = self.data[:200].removeprefix(b"\xef\xbb\xbf").lstrip().lower()
+        if start.startswith((b"<!doctype html", b"<html")):
+            raise self.error("is an HTML page, not a model file; download the raw file")
+        if start.startswith(b"version https://git-lfs"):
+            raise self.error("is a Git LFS pointer, not a model file; run `git lfs pull`")
+
+    @classmethod
+    def read(cls, source: PathLike | IO[str] | IO[bytes]) -> Self:
+        """Read a path, or an open file, which stays open."""
+        if not hasattr(source, "read"):
+            return cls(os.fsdecode(source), Path(os.fsdecode(source)).read_bytes())
+        content = source.read()
+        data = content.encode() if isinstance(content, str) else content
+        return cls(str(getattr(source, "name", "the open file")), data)
+
+    def error(self, problem: str) -> ValueError:
+        return ValueError(f"{self.name} {problem}")
+
+    def text(self) -> str:
+        """Return the text, without a byte-order mark and with LF for every line end."""
+        try:
+            return io.TextIOWrapper(io.BytesIO(self.data), encoding="utf-8-sig").read()
+        except UnicodeDecodeError as error:
+            error.reason += f"; {self.name} is cut off, or was not saved as UTF-8"
+            raise
+
+    def json_object(self) -> dict[str, Any]:
+        try:
+            value = json.loads(self.text())
+        except json.JSONDecodeError as error:
+            problem = f"{self.name} is cut off, or is not JSON: {error.msg}"
+            raise json.JSONDecodeError(problem, error.doc, error.pos) from None
+        if not isinstance(value, dict):
+            raise self.error(f"must hold a JSON object, not a {type(value).__name__}")
+        return value
+
+
+def write_text(path: Path, text: str) -> None:
+    """Replace a file in one step, so that a failed write leaves the earlier file whole."""
+    draft = path.with_name(f".{path.name}.{os.urandom(4).hex()}")
+    try:
+        draft.write_bytes(text.encode(errors="backslashreplace"))
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)

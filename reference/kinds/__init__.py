@@ -1,0 +1,63 @@
+"""The kinds of model that `load` knows, and which files each has."""
+
+import os
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from itertools import chain
+
+from ..algorithms.added_tokens import AddedTokens, Segment, Token
+from ..algorithms.byte_alphabet import ALPHABET
+from ..engines import EngineModel
+from ..engines.byte_bpe import ByteBpeModel
+from ..formats.model_file import ModelFile, PathLike
+from ..formats.places import Place, locate
+from ..formats.sapnous_files import SETTINGS_FILES
+from ..formats.vocab_merges import check_id_range, read_merges, read_vocab, warn_if_short
+from ..mirrors.curated import rank_merges
+from ..mirrors.sapnous import SapnousTokenizer
+from . import byte_bpe, sapnous
+from .model import Files, Model
+
+__all__ = ["KINDS", "Files", "find"]
+
+
+@dataclass(frozen=True)
+class Kind:
+    read: Callable[[Files, bool], Model]
+    needs: tuple[str, ...]
+    may_have: tuple[str, ...] = ()
+    only_on_request: bool = False
+
+    def gather(self, place: Place) -> Files | None:
+        """Return this kind's files, if the place has those that it needs."""
+        files = {}
+        for name in self.needs + self.may_have:
+            if file := place.get(name):
+                files[name] = file
+            elif name in self.needs:
+                return None
+        return files
+
+
+KINDS = {
+    "byte-bpe": Kind(byte_bpe.read, ("vocab.json", "merges.txt")),
+    "sapnous": Kind(
+        sapnous.read, ("vocab.json",), ("merges.txt", *SETTINGS_FILES), only_on_request=True
+    ),
+}
+
+
+def find(model: PathLike, kind: str | None) -> tuple[str, Files]:
+    """Return the kind of a model, and its files."""
+    if kind is not None and kind not in KINDS:
+        raise ValueError(f"{kind!r} is not a kind; the kinds are {', '.join(KINDS)}")
+    place = locate(model)
+    for name, candidate in KINDS.items():
+        wanted = name == kind if kind else not candidate.only_on_request
+        if wanted and (files := candidate.gather(place)):
+            return name, files
+    choices = "; ".join(
+        f"{name} needs {' with '.join(KINDS[name].needs)}" for name in ([kind] if kind else KINDS)
+    )
+    raise ValueError(f"{os.fspath(model)} holds no model that can be read: {choices}")

@@ -1,0 +1,1 @@
+"""The source tokenizers' own interfaces, quirks included, on top of an engine."""

@@ -1,0 +1,17 @@
+"""The version stamp on pickles. Their state is plain data, so that later releases can read it."""
+
+from typing import Any
+
+FORMAT = 1
+
+
+def stamped(**state: Any) -> dict[str, Any]:
+    return {"format": FORMAT, **state}
+
+
+def check_stamp(state: dict[str, Any], what: str = "this pickle") -> None:
+    if state.get("format") != FORMAT:
+        raise ValueError(
+            f"{what} has format {state.get('format')!r}, and this tokenmirror reads format "
+            f"{FORMAT}; upgrade tokenmirror"
+        )

@@ -1,0 +1,132 @@
+"""`load` and `Tokenizer`: one interface for every kind of model."""
+
+from collections.abc import Iterable, Mapping
+from types import MappingProxyType
+from typing import Any
+
+from .algorithms.added_tokens import Segment
+from .batch import Batch, splice
+from .engines import Ids, python_engine
+from .engines.base import check_text
+from .formats.model_file import ModelFile, PathLike
+from .kinds import KINDS, Files, find
+from .pickling import check_stamp, stamped
+
+
+class Tokenizer:
+    """Made by `load`. It pickles, copies, survives fork, and can be shared between threads.
+
+    The encoding methods have two options. `parse_special` reads a special token's spelling in the
+    text as its id. `add_special` adds what the model expects around a text.
+
+    >>> tok = load("demo-bpe")
+    >>> tok.pieces("the end<|endoftext|>", parse_special=True)
+    ['the', 'Ġend', '<|endoftext|>']
+    """
+
+    _new_engine = staticmethod(python_engine)
+
+    def __init__(self, kind: str, files: Files, corrected: bool) -> None:
+        self._kind, self._files, self._corrected = kind, files, corrected
+        self._model = KINDS[kind].read(files, corrected)
+        self._engine = self._new_engine(self._model.core)
+        self._needs_cutting = self._model.cut_plain is not None
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__module__}.Tokenizer, {self.kind}, {self.vocab_size} ids>"
+
+    @property
+    def kind(self) -> str:
+        return self._kind
+
+    @property
+    def vocab_size(self) -> int:
+        """One more than the highest id."""
+        return self._model.vocab_size
+
+    @property
+    def special_tokens(self) -> Mapping[str, int]:
+        """The id of each special token, by its spelling."""
+        return MappingProxyType(self._model.special_tokens)
+
+    @property
+    def special_ids(self) -> frozenset[int]:
+        return frozenset(self._model.special_tokens.values())
+
+    @property
+    def eos_id(self) -> int | None:
+        """The id that ends a document, if the model has one."""
+        return self._model.eos_id
+
+    def encode(
+        self, text: str, *, parse_special: bool = False, add_special: bool = False
+    ) -> list[int]:
+        """Return the text's ids."""
+        if not (parse_special or add_special or self._needs_cutting):
+            return self._engine.encode(text)
+        ids = []
+        for segment in self._segments(text, parse_special, add_special):
+            ids += self._engine.encode(segment) if isinstance(segment, str) else [segment.id]
+        return ids
+
+    def pieces(
+        self, text: str, *, parse_special: bool = False, add_special: bool = False
+    ) -> list[str]:
+        """Return the piece for each id, as the vocabulary spells it."""
+        pieces = []
+        for segment in self._segments(text, parse_special, add_special):
+            pieces += self._engine.pieces(segment) if isinstance(segment, str) else [segment.text]
+        return pieces
+
+    def count(self, text: str, *, parse_special: bool = False, add_special: bool = False) -> int:
+        """Return how many ids the text has."""
+        segments = self._segments(text, parse_special, add_special)
+        return sum(self._engine.count(s) if isinstance(s, str) else 1 for s in segments)
+
+    def encode_batch(
+        self,
+        texts: Iterable[str],
+        *,
+        threads: int | None = None,
+        parse_special: bool = False,
+        add_special: bool = False,
+    ) -> Batch:
+        """Encode many texts. `fast` uses up to `threads` threads, by default one for each CPU."""
+        if isinstance(texts, str | bytes):
+            raise TypeError("encode_batch takes a list of texts; for one text, use encode")
+        if threads is not None and not (hasattr(threads, "__index__") and threads >= 1):
+            raise ValueError(f"threads must be None or a whole number from 1, not {threads!r}")
+        if not (parse_special or add_special or self._needs_cutting):
+            return self._engine.encode_batch(tuple(texts), threads)
+        rows = [self._segments(text, parse_special, add_special) for text in texts]
+        stretches = tuple(s for row in rows for s in row if isinstance(s, str))
+        return splice(rows, self._engine.encode_batch(stretches, threads))
+
+    def decode(self, ids: Ids) -> str:
+        """Return the text. Broken UTF-8 gives U+FFFD, and an unknown id is a ValueError."""
+        return self._engine.decode(ids)
+
+    def _segments(self, text: str, parse_special: bool, add_special: bool) -> list[Segment]:
+        check_text(text)
+        model = self._model
+        cut = model.cut_special if parse_special else model.cut_plain
+        segments: list[Segment] = cut(text) if cut else [text]
+        return [*model.before, *segments, *model.after] if add_special else segments
+
+    def __getstate__(self) -> dict[str, Any]:
+        files = {name: file.data for name, file in self._files.items()}
+        return stamped(kind=self._kind, files=files, corrected=self._corrected)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        check_stamp(state)
+        files = {name: ModelFile(name, data) for name, data in state["files"].items()}
+        Tokenizer.__init__(self, state["kind"], files, state["corrected"])
+
+
+def load(model: PathLike, *, kind: str | None = None, corrected: bool = False) -> Tokenizer:
+    """Load a folder, a file, a Hugging Face Hub id or an embedded demo, such as `demo-bpe`.
+
+    The files decide the kind unless `kind` does. `corrected` repairs the source's wrong results,
+    and so gives ids that models trained with the source have not seen.
+    """
+    return Tokenizer(*find(model, kind), corrected)
