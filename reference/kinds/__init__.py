@@ -1,21 +1,12 @@
 """The kinds of model that `load` knows, and which files each has."""
 
 import os
-import re
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
-from itertools import chain
+from collections.abc import Callable
+from dataclasses import dataclass
 
-from ..algorithms.added_tokens import AddedTokens, Segment, Token
-from ..algorithms.byte_alphabet import ALPHABET
-from ..engines import EngineModel
-from ..engines.byte_bpe import ByteBpeModel
-from ..formats.model_file import ModelFile, PathLike
+from ..formats.model_file import PathLike
 from ..formats.places import Place, locate
 from ..formats.sapnous_files import SETTINGS_FILES
-from ..formats.vocab_merges import check_id_range, read_merges, read_vocab, warn_if_short
-from ..mirrors.curated import rank_merges
-from ..mirrors.sapnous import SapnousTokenizer
 from . import byte_bpe, sapnous
 from .model import Files, Model
 
