@@ -1,1 +1,64 @@
+"""The `tokenmirror` command. Nothing here is for import: the interface is the command line."""
 
+import os
+import sys
+import warnings
+from importlib import metadata
+from typing import Annotated
+
+import typer
+
+from .decode import decode
+from .encode import count, encode
+from .terminal import describe, note
+
+__all__ = ["main"]
+
+MISTAKE = 2
+
+app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+app.command()(encode)
+app.command()(decode)
+app.command()(count)
+
+
+@app.callback(invoke_without_command=True)
+def overview(
+    context: typer.Context,
+    version: Annotated[bool, typer.Option("--version", help="Show the version.")] = False,
+) -> None:
+    """Exact tokenizers. Try: tokenmirror encode "Hello, world" """
+    if version:
+        print(metadata.version("tokenmirror"))
+        raise typer.Exit
+    if context.invoked_subcommand is None:
+        print(context.get_help())
+
+
+def main() -> None:
+    """Run the command. A user's mistake ends it with one line and the status 2."""
+    warnings.showwarning = lambda message, *_, **__: note(f"warning: {message}")
+    try:
+        status = app(prog_name="tokenmirror", standalone_mode=False)
+        sys.stdout.flush()
+    except BrokenPipeError:  # as after `| head`
+        _abandon_output()
+        status = 1
+    except (ValueError, LookupError, OSError, ImportError, MemoryError) as error:
+        _abandon_output()
+        note(f"error: {describe(error)}")
+        status = MISTAKE
+    except Exception as error:
+        if not hasattr(error, "format_message"):  # typer does not export its usage errors' class
+            raise
+        note(f"error: {error.format_message()} (see --help)")
+        status = MISTAKE
+    sys.exit(status)
+
+
+def _abandon_output() -> None:
+    """Keep Python from failing at the same write again as it exits."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -182,7 +182,8 @@ class SapnousTokenizer(Storage):
         tokens = self.convert_ids_to_tokens(ids, skip_special_tokens)
         stretches: list[str] = []
         for is_added, run in groupby(tokens, self._added.__contains__):
-            stretches += run if is_added else [self.convert_tokens_to_string(run)]
+            alike = list(run)
+            stretches += alike if is_added else [self.convert_tokens_to_string(alike)]
         return stretches
 
     def _only_pieces(self, ids: list[int]) -> bool:

@@ -1,0 +1,87 @@
+"""The options that commands share, and what they lead to: a tokenizer and a text."""
+
+import os
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from .. import reference
+from ..reference.kinds import KINDS
+from .terminal import note
+
+DEMO = "demo-bpe"
+
+ModelOption = Annotated[
+    str | None,
+    typer.Option(
+        "--model",
+        "-m",
+        metavar="MODEL",
+        help=f"A folder, a file, a Hugging Face Hub id or an embedded demo. Default: {DEMO}.",
+    ),
+]
+KindOption = Annotated[
+    str | None,
+    typer.Option(
+        "--kind", metavar="KIND", help=f"One of {', '.join(KINDS)}. Default: by the model's files."
+    ),
+]
+CorrectedOption = Annotated[
+    bool, typer.Option("--corrected", help="Repair the source tokenizer's wrong results.")
+]
+JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
+FileOption = Annotated[
+    Path | None, typer.Option("--file", "-f", metavar="FILE", help="Read the input from this file.")
+]
+EncodingOption = Annotated[
+    str, typer.Option("--encoding", metavar="NAME", help="Of the file or standard input.")
+]
+TextArgument = Annotated[
+    str | None, typer.Argument(metavar="[TEXT]", help="Default: --file, or else standard input.")
+]
+ParseSpecialOption = Annotated[
+    bool, typer.Option("--parse-special", help="Read a special token's spelling as its id.")
+]
+AddSpecialOption = Annotated[
+    bool, typer.Option("--add-special", help="Add what the model expects around a text.")
+]
+
+
+def model_or_demo(model: str | None) -> str:
+    if model is None:
+        note(f"using the small embedded model {DEMO}; choose a real one with --model")
+    return DEMO if model is None else model
+
+
+def load_tokenizer(model: str | None, kind: str | None, corrected: bool) -> reference.Tokenizer:
+    model = model_or_demo(model)
+    try:
+        from .. import fast
+    except ImportError:
+        note("the C core is not installed; using the reference, which is slower")
+        return reference.load(model, kind=kind, corrected=corrected)
+    return fast.load(model, kind=kind, corrected=corrected)
+
+
+def read_input(argument: str | None, file: Path | None, encoding: str) -> str:
+    """Return the argument, the file or standard input, with its line ends and without a BOM."""
+    if argument is not None and file is not None:
+        raise ValueError("give the input as an argument or with --file, not both")
+    if argument is not None:
+        if os.path.isfile(argument):  # noqa: PTH113  # Path refuses a text too long for a name
+            note("taking the argument itself as the input; to read that file, use --file")
+        return argument
+    from_stdin = file is None or str(file) == "-"
+    if from_stdin and sys.stdin.isatty():
+        note("reading standard input; end it with Ctrl-D")
+    data = sys.stdin.buffer.read() if from_stdin or file is None else file.read_bytes()
+    try:
+        return data.decode(encoding).removeprefix("\ufeff")
+    except UnicodeDecodeError as error:
+        where = "standard input" if from_stdin else file
+        raise ValueError(
+            f"{where} is not {encoding}: {error.reason} at byte {error.start}; "
+            "name its encoding with --encoding"
+        ) from None
