@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from .terminal import visible
 
-COLOURS = ("light_sky_blue1", "dark_sea_green1", "khaki1", "light_pink1", "thistle1")
+COLOURS = ("bright_cyan", "bright_yellow", "bright_green", "bright_magenta")
 
 
 def print_chips(pieces: Sequence[str], ids: Sequence[int]) -> None:

@@ -12,7 +12,7 @@ from .terminal import visible
 
 IdsArgument = Annotated[
     list[str] | None,
-    typer.Argument(metavar="[IDS]...", help="Default: --file, or else standard input."),
+    typer.Argument(metavar="IDS", help="Default: --file, or else standard input."),
 ]
 
 
@@ -26,9 +26,9 @@ def decode(
     as_json: options.JsonOption = False,
 ) -> None:
     """Print the text for ids, parted by spaces or commas, or as `encode --json` prints them."""
-    tokenizer = options.load_tokenizer(model, kind, corrected)
-    written = options.read_input(" ".join(ids) if ids else None, file, encoding)
-    text = tokenizer.decode(parse_ids(written))
+    numbers = parse_ids(options.read_input(" ".join(ids) if ids else None, file, encoding))
+    with options.tokenizer_for(model, kind, corrected) as tokenizer:
+        text = tokenizer.decode(numbers)
     if as_json:
         print(json.dumps({"text": text}))
     elif sys.stdout.isatty():

@@ -19,10 +19,10 @@ def encode(
     as_json: options.JsonOption = False,
 ) -> None:
     """Print a text's ids. On a terminal, show each piece above its id."""
-    tokenizer = options.load_tokenizer(model, kind, corrected)
     text = options.read_input(text, file, encoding)
     special = {"parse_special": parse_special, "add_special": add_special}
-    ids = tokenizer.encode(text, **special)
+    with options.tokenizer_for(model, kind, corrected) as tokenizer:
+        ids = tokenizer.encode(text, **special)
     if as_json:
         print(json.dumps({"ids": ids, "pieces": tokenizer.pieces(text, **special)}))
     elif sys.stdout.isatty():
@@ -43,7 +43,7 @@ def count(
     as_json: options.JsonOption = False,
 ) -> None:
     """Print how many ids a text has."""
-    tokenizer = options.load_tokenizer(model, kind, corrected)
     text = options.read_input(text, file, encoding)
-    total = tokenizer.count(text, parse_special=parse_special, add_special=add_special)
+    with options.tokenizer_for(model, kind, corrected) as tokenizer:
+        total = tokenizer.count(text, parse_special=parse_special, add_special=add_special)
     print(json.dumps({"count": total}) if as_json else total)

@@ -2,6 +2,8 @@
 
 import os
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated
 
@@ -12,6 +14,7 @@ from ..reference.kinds import KINDS
 from .terminal import note
 
 DEMO = "demo-bpe"
+DEMO_NOTE = f"using the small embedded model {DEMO}; choose a real one with --model"
 
 ModelOption = Annotated[
     str | None,
@@ -39,7 +42,7 @@ EncodingOption = Annotated[
     str, typer.Option("--encoding", metavar="NAME", help="Of the file or standard input.")
 ]
 TextArgument = Annotated[
-    str | None, typer.Argument(metavar="[TEXT]", help="Default: --file, or else standard input.")
+    str | None, typer.Argument(metavar="TEXT", help="Default: --file, or else standard input.")
 ]
 ParseSpecialOption = Annotated[
     bool, typer.Option("--parse-special", help="Read a special token's spelling as its id.")
@@ -51,12 +54,26 @@ AddSpecialOption = Annotated[
 
 def model_or_demo(model: str | None) -> str:
     if model is None:
-        note(f"using the small embedded model {DEMO}; choose a real one with --model")
+        note(DEMO_NOTE)
     return DEMO if model is None else model
 
 
-def load_tokenizer(model: str | None, kind: str | None, corrected: bool) -> reference.Tokenizer:
-    model = model_or_demo(model)
+@contextmanager
+def tokenizer_for(
+    model: str | None, kind: str | None, corrected: bool
+) -> Iterator[reference.Tokenizer]:
+    """Lend the chosen tokenizer. The note on the demo follows, or joins an error's one line."""
+    try:
+        yield load_tokenizer(DEMO if model is None else model, kind, corrected)
+    except Exception as error:
+        if model is None:
+            error.add_note(DEMO_NOTE)
+        raise
+    if model is None:
+        note(DEMO_NOTE)
+
+
+def load_tokenizer(model: str, kind: str | None, corrected: bool) -> reference.Tokenizer:
     try:
         from .. import fast
     except ImportError:

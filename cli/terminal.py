@@ -18,6 +18,10 @@ def note(message: str) -> None:
 
 
 def describe(error: BaseException) -> str:
+    return " ".join([_cause(error), *(f"({line})" for line in getattr(error, "__notes__", []))])
+
+
+def _cause(error: BaseException) -> str:
     if isinstance(error, OSError) and error.strerror:
         return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
     if isinstance(error, KeyError) and error.args:  # whose str() adds quotes

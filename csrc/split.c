@@ -105,11 +105,11 @@ size_t split_window(const splitter *splitter, split_scratch *scratch, const uint
     size_t room = length - from, size = smaller(room, WINDOW), blocks = (size + 63) / 64;
     uint8_t *marks = scratch->marks + 64;
     mark_window(splitter, text + from, size, room, marks);
-    marks[0] |= MARK_START;
     marks[size] = TM_WHITESPACE; // the end of the text acts like more whitespace
 
     uint64_t starts[WINDOW / 64 + 1];
     splitter->kernels->find_starts(marks, blocks, starts);
+    starts[0] |= 1;
     starts[blocks] = 0;
     mark_contractions(text + from, size, starts);
 

@@ -1,0 +1,142 @@
+"""`fast` against `reference`, which test_golden.py holds to the sources."""
+
+import random
+import string
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from outcomes import result_or_error
+from scenarios import TEXTS
+from strategies import across_boundaries, latin1_texts, merge_lists, texts
+
+from tokenmirror import fast, reference
+from tokenmirror.fast import core
+from tokenmirror.fast.engines import c_engine
+from tokenmirror.reference.algorithms.byte_alphabet import ALPHABET, spell
+from tokenmirror.reference.algorithms.split import GPT2, SAPNOUS
+from tokenmirror.reference.engines.byte_bpe import ByteBpeModel
+
+PATTERNS = {"gpt2": GPT2, "sapnous": SAPNOUS}
+
+
+class WordEnds:
+    """Reads the C splitter's work off an engine whose merges mark every word."""
+
+    def __init__(self, pattern, encoding="utf-8"):
+        # Any two bytes join, so a cut that is missed or made up changes the pieces on both sides.
+        pairs = [(left, right) for left in ALPHABET for right in ALPHABET]
+        ranks = {pair: rank for rank, pair in enumerate(pairs)}
+        self.engine = c_engine(ByteBpeModel({}, ranks, pattern, encoding))
+        self.python = reference.engines.python_engine(self.engine.model)
+
+    def check(self, text):
+        assert self.engine.pieces(text) == self.python.pieces(text)
+
+
+@pytest.mark.parametrize(
+    ("pattern", "encoding"), [("gpt2", "utf-8"), ("sapnous", "utf-8"), ("sapnous", "latin-1")]
+)
+def test_random_texts_split_alike(cpu_path, pattern, encoding):
+    word_ends = WordEnds(PATTERNS[pattern], encoding)
+    tails = texts if encoding == "utf-8" else latin1_texts
+
+    @settings(max_examples=250)
+    @given(st.one_of(tails, across_boundaries(tails)))
+    def check(text):
+        word_ends.check(text)
+
+    check()
+
+
+@pytest.mark.parametrize("pattern", PATTERNS)
+def test_every_code_point(cpu_path, pattern):
+    """Each code point between a letter, a digit and a sign, which merge with it if they can."""
+    ranks = {(left, right): 0 for left in "a1!" for right in ALPHABET}
+    ranks = {pair: rank for rank, pair in enumerate(ranks)}
+    model = ByteBpeModel({}, ranks, PATTERNS[pattern])
+    engine = c_engine(model)
+    neighbour_joined = {left + right for left, right in ranks}
+    for start in range(0, 0x110000, 0x8000):
+        characters = [chr(c) for c in range(start, start + 0x8000) if not 0xD800 <= c < 0xE000]
+        text = "".join(f"a{c}\n1{c}\n!{c}\n" for c in characters)
+        words = model.pattern.split(text)
+        # The reference's words give the expected pieces directly: merging them all would be slow.
+        expected = [spell(w.encode()[:2]) for w in words if w[0] in "a1!" and len(w) > 1]
+        actual = [piece for piece in engine.pieces(text) if piece in neighbour_joined]
+        if start:  # among ASCII, the neighbours also stand as the character itself
+            assert actual == expected
+        else:
+            assert engine.pieces(text) == reference.engines.python_engine(model).pieces(text)
+
+
+@pytest.mark.parametrize("corrected", [False, True])
+def test_random_merge_lists(cpu_path, corrected):
+    alphabet = ["a", "b", "Ġ", "Ã", "©"]
+    words = st.lists(st.sampled_from([*"aabbé ", "ab" * 9, "a" * 33]), max_size=20).map("".join)
+
+    @settings(max_examples=250)
+    @given(merge_lists(alphabet), st.lists(words, max_size=5), st.data())
+    def check(merges, samples, data):
+        pieces = list(dict.fromkeys([*alphabet, *map("".join, merges)]))
+        kept = pieces[: len(pieces) - data.draw(st.integers(0, 2))]
+        step = data.draw(st.sampled_from([1, 1000]))
+        vocab = {piece: step * index for index, piece in enumerate(kept)}
+        ours, theirs = (h.ByteBPEProcessor(vocab, merges, corrected=corrected) for h in HALVES)
+        for text in samples:
+            assert ours.encode_as_pieces(text) == theirs.encode_as_pieces(text)
+            assert result_or_error(ours.encode, text) == result_or_error(theirs.encode, text)
+        ids = data.draw(st.lists(st.sampled_from([*vocab.values(), 999]), max_size=4))
+        decoded = [result_or_error(p.decode_from_ids, ids) for p in (ours, theirs)]
+        assert decoded[0] == decoded[1]
+
+    check()
+
+
+HALVES = (fast, reference)
+
+
+@pytest.mark.parametrize("kind", ["byte-bpe", "sapnous"])
+@pytest.mark.parametrize("corrected", [False, True])
+def test_random_texts_on_gpt2(models, kind, corrected):
+    ours, theirs = (h.load(models / "gpt2", kind=kind, corrected=corrected) for h in HALVES)
+    any_ids = st.lists(st.integers(-1, theirs.vocab_size + 1), max_size=8)
+
+    @settings(max_examples=200)
+    @given(st.one_of(texts, latin1_texts, st.text(st.characters())), st.booleans(), any_ids)
+    def check(text, parse_special, ids):
+        for method in "encode", "pieces", "count":
+            results = [
+                result_or_error(getattr(tokenizer, method), text, parse_special=parse_special)
+                for tokenizer in (ours, theirs)
+            ]
+            assert results[0] == results[1]
+        assert result_or_error(ours.decode, ids) == result_or_error(theirs.decode, ids)
+
+    check()
+
+
+@pytest.mark.parametrize("cache_bytes", [0, core.CACHE_BYTES], ids=["full", "growing"])
+def test_the_cache_never_changes_a_result(monkeypatch, cache_bytes):
+    monkeypatch.setattr(core, "CACHE_BYTES", cache_bytes)
+    rng = random.Random(1)
+    lengths = rng.choices(
+        [2, 5, 14, 15, 16, 31, 254, 255, 256], [9, 90, 9, 9, 9, 9, 1, 1, 1], k=6000
+    )
+    words = [" " + "".join(rng.choices(string.ascii_lowercase, k=n - 1)) for n in lengths]
+    ids_of = {word: ids for word, ids in zip(words, _reference_ids(words), strict=True)}
+    sample = rng.choices(words, k=60_000)
+    assert fast.load("demo-bpe").encode("".join(sample)) == [i for w in sample for i in ids_of[w]]
+
+
+@pytest.mark.parametrize("threads", [1, 2, 7, None])
+def test_a_batch_keeps_its_order_on_any_number_of_threads(threads):
+    short = [text for name, text in TEXTS.items() if len(text) < 5000 and "surrogate" not in name]
+    chosen = random.Random(2).choices(range(len(short)), k=8000)
+    expected = _reference_ids(short)
+    batch = fast.load("demo-bpe").encode_batch([short[i] for i in chosen], threads=threads)
+    assert batch.tolist() == [expected[i] for i in chosen]
+
+
+def _reference_ids(samples):
+    return reference.load("demo-bpe").encode_batch(samples).tolist()

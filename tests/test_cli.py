@@ -1,0 +1,78 @@
+import json
+import re
+
+import pytest
+from command import on_terminal, run
+
+DEMO = ("--model", "demo-bpe")
+
+
+def test_gpt2_ids_in_each_form(models):
+    gpt2 = ("--model", models / "gpt2")
+    assert run("encode", "Hello, world", *gpt2).stdout == b"15496 11 995\n"
+    assert json.loads(run("encode", "Hello, world", "--json", *gpt2).stdout) == {
+        "ids": [15496, 11, 995],
+        "pieces": ["Hello", ",", "Ġworld"],
+    }
+    assert run("count", *gpt2, stdin=b"Hello, world").stdout == b"3\n"
+    assert run("decode", "15496,", "11", "995", *gpt2).stdout == b"Hello, world"
+
+
+def test_the_demo_is_announced_only_when_it_was_not_asked_for():
+    unasked, asked = run("count", "a b", "--json"), run("count", "a b", "--json", *DEMO)
+    assert unasked.stdout == asked.stdout == b'{"count": 2}\n'
+    assert (b"demo-bpe" in unasked.stderr, asked.stderr) == (True, b"")
+
+
+@pytest.mark.parametrize("form", [(), ("--json",)])
+def test_encode_into_decode_gives_the_file_back_less_its_mark(tmp_path, form):
+    content = "café 雨\r\n\r\n\x1b no final newline".encode()
+    (tmp_path / "in.txt").write_bytes(b"\xef\xbb\xbf" + content)
+    ids = run("encode", "--file", tmp_path / "in.txt", *form).stdout
+    assert run("decode", stdin=ids).stdout == content
+
+
+def test_another_encoding_can_be_named():
+    given = run("encode", "--encoding", "utf-16", stdin="雨 a".encode("utf-16"))
+    assert given.stdout == run("encode", "雨 a").stdout != b""
+
+
+def test_kind_and_corrected_reach_the_tokenizer():
+    assert run("encode", "é", "--kind", "sapnous").stdout == b"233\n"
+    ids = run("encode", "é", "--kind", "sapnous", "--corrected").stdout
+    assert json.loads(run("decode", "--json", stdin=ids).stdout) == {"text": "é"}
+
+
+def test_a_terminal_shows_coloured_pieces_above_their_ids():
+    shown = on_terminal("encode", "[b]" + "~" * 12, *DEMO)
+    assert len(set(re.findall(r"\x1b\[30;\d+m", shown))) > 1
+    lines = [line.split() for line in re.sub(r"\x1b\[[\d;]*m", "", shown).splitlines()]
+    assert (lines[0][:3], lines[1][:3]) == (["[", "b", "]"], ["91", "98", "93"])
+    assert (len(lines), lines[-1]) == (5, ["15", "tokens"])
+
+
+def test_decoded_text_cannot_command_a_terminal():
+    assert on_terminal("decode", *b"\x1b[2J", *DEMO).strip() == r"\x1b[2J"
+
+
+@pytest.mark.parametrize(
+    ("args", "stdin", "cause"),
+    [
+        (["decode", "99999"], b"", "99999"),
+        (["decode", "1", "x"], b"", "'x' is not an id"),
+        (["decode"], b"{}", 'with "ids"'),
+        (["encode", "--file", "no\x1bfile"], b"", r"no\x1bfile: No such file"),
+        (["encode", "a", "--file", "b"], b"", "not both"),
+        (["encode"], b"caf\xe9 au lait", "at byte 3; name its encoding"),
+        (["encode", "a", "--model", "./missing"], b"", "is not a file"),
+        (["encode", "a", "--kind", "bpe"], b"", "the kinds are"),
+        (["encode", "雨", "--kind", "sapnous"], b"", "U+96E8"),
+        (["encode", "--modle", "x"], b"", "--modle"),
+        (["encode", "two", "words"], b"", "words"),
+    ],
+)
+def test_a_mistake_gets_one_line(args, stdin, cause):
+    result = run(*args, stdin=stdin)
+    [line] = result.stderr.decode().splitlines()
+    assert cause in line
+    assert (result.returncode, result.stdout) == (2, b"")

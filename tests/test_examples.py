@@ -1,0 +1,35 @@
+"""The examples in docstrings and in the docs."""
+
+import doctest
+import importlib
+import pkgutil
+
+import pytest
+from scenarios import ROOT
+
+
+def module_names():
+    for part in "reference", "fast", "conformance", "cli":
+        package = importlib.import_module(f"tokenmirror.{part}")
+        yield package.__name__
+        found = pkgutil.walk_packages(package.__path__, f"{package.__name__}.")
+        yield from (module.name for module in found if not module.name.endswith("__main__"))
+
+
+def test_docstring_examples():
+    results = [doctest.testmod(importlib.import_module(name)) for name in module_names()]
+    assert sum(result.attempted for result in results) > 20
+    assert not any(result.failed for result in results)
+
+
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
+
+
+@pytest.mark.parametrize(
+    "page", [p for p in PAGES if b">>> " in p.read_bytes()], ids=lambda p: p.name
+)
+def test_page_examples(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    text = page.read_text(encoding="utf-8").replace("```", "")  # a fence would read as output
+    examples = doctest.DocTestParser().get_doctest(text, {}, page.name, str(page), 0)
+    assert not doctest.DocTestRunner().run(examples).failed
