@@ -20,8 +20,8 @@ class Tokenizer:
     text as its id. `add_special` adds what the model expects around a text.
 
     >>> tok = load("demo-bpe")
-    >>> tok.pieces("the end<|endoftext|>", parse_special=True)
-    ['the', 'Ġend', '<|endoftext|>']
+    >>> tok.pieces("Hello world<|endoftext|>", parse_special=True)
+    ['Hello', 'Ġworld', '<|endoftext|>']
     """
 
     _new_engine = staticmethod(python_engine)

@@ -17,6 +17,7 @@ from tokenmirror.reference.algorithms.byte_alphabet import ALPHABET, spell
 from tokenmirror.reference.algorithms.split import GPT2, SAPNOUS
 from tokenmirror.reference.engines.byte_bpe import ByteBpeModel
 
+HALVES = (fast, reference)
 PATTERNS = {"gpt2": GPT2, "sapnous": SAPNOUS}
 
 
@@ -93,9 +94,6 @@ def test_random_merge_lists(cpu_path, corrected):
     check()
 
 
-HALVES = (fast, reference)
-
-
 @pytest.mark.parametrize("kind", ["byte-bpe", "sapnous"])
 @pytest.mark.parametrize("corrected", [False, True])
 def test_random_texts_on_gpt2(models, kind, corrected):
@@ -124,7 +122,7 @@ def test_the_cache_never_changes_a_result(monkeypatch, cache_bytes):
         [2, 5, 14, 15, 16, 31, 254, 255, 256], [9, 90, 9, 9, 9, 9, 1, 1, 1], k=6000
     )
     words = [" " + "".join(rng.choices(string.ascii_lowercase, k=n - 1)) for n in lengths]
-    ids_of = {word: ids for word, ids in zip(words, _reference_ids(words), strict=True)}
+    ids_of = dict(zip(words, _reference_ids(words), strict=True))
     sample = rng.choices(words, k=60_000)
     assert fast.load("demo-bpe").encode("".join(sample)) == [i for w in sample for i in ids_of[w]]
 

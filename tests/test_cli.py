@@ -4,6 +4,8 @@ import re
 import pytest
 from command import on_terminal, run
 
+pytestmark = pytest.mark.no_sanitizer
+
 DEMO = ("--model", "demo-bpe")
 
 

@@ -1,5 +1,7 @@
 """`corrected=True` for byte-level BPE, against round trips, the quirks' table and `tokenizers`."""
 
+import json
+
 import pytest
 import tokenizers
 from hypothesis import given
@@ -16,7 +18,7 @@ def sapnous(half, folder=DEMO, **settings):
     )
 
 
-def test_every_duplicate_free_merge_fires(half):
+def test_every_merge_fires_despite_duplicates(half):
     merges = [("a", "b"), ("a", "b"), ("c", "d")]
     assert half.ByteBPEProcessor({}, merges, corrected=True).encode_as_pieces("abcd") == [
         "ab",
@@ -25,13 +27,11 @@ def test_every_duplicate_free_merge_fires(half):
 
 
 def test_sapnous_equals_tokenizers_with_the_same_pattern(half, models):
-    oracle = tokenizers.Tokenizer.from_file(str(models / "gpt2" / "tokenizer.json"))
-    oracle.pre_tokenizer = tokenizers.pre_tokenizers.Sequence(
-        [
-            tokenizers.pre_tokenizers.Split(tokenizers.Regex(SAPNOUS_PATTERN), "isolated"),
-            tokenizers.pre_tokenizers.ByteLevel(add_prefix_space=False, use_regex=False),
-        ]
-    )
+    config = json.loads((models / "gpt2" / "tokenizer.json").read_bytes())
+    split = {"pattern": {"Regex": SAPNOUS_PATTERN}, "behavior": "Isolated", "invert": False}
+    steps = [{"type": "Split", **split}, config["pre_tokenizer"] | {"use_regex": False}]
+    config["pre_tokenizer"] = {"type": "Sequence", "pretokenizers": steps}
+    oracle = tokenizers.Tokenizer.from_str(json.dumps(config))
     tokenizer = sapnous(half, models / "gpt2")
     # The two regex engines differ on whether \w takes ½ and ², and joiners.
     chosen = [text for name, text in TEXTS.items() if name.startswith(("prose", "code/py"))]

@@ -19,11 +19,14 @@ def offline_hub(tmp_path, monkeypatch):
     shutil.copytree(DEMOS / "demo-bpe", repository / "snapshots" / COMMIT)
     (repository / "refs").mkdir()
     (repository / "refs" / "main").write_text(COMMIT)
+    (repository / ".no_exist" / COMMIT).mkdir(parents=True)
+    for name in "tokenizer_config.json", "special_tokens_map.json", "added_tokens.json":
+        (repository / ".no_exist" / COMMIT / name).touch()
 
 
 def test_a_cached_model_loads_offline(half):
     expected = reference.load("demo-bpe").encode("Hello, world")
-    assert half.load("someone/small").encode("Hello, world") == expected
+    assert half.load("someone/small", kind="byte-bpe").encode("Hello, world") == expected
     assert half.SapnousTokenizer.from_pretrained("someone/small").encode("Hello, world") == expected
 
 

@@ -7,7 +7,10 @@ import sys
 import sysconfig
 import zipfile
 
+import pytest
 from scenarios import ROOT
+
+pytestmark = pytest.mark.no_sanitizer
 
 
 def python(*args, **options):

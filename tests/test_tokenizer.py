@@ -136,11 +136,11 @@ def test_threads_share_one_tokenizer(tokenizer):
 def test_a_forked_child_encodes_after_threaded_use():
     tokenizer, texts = fast.load("demo-bpe"), ["Hello, world. " * 300] * 200
     expected = tokenizer.encode_batch(texts, threads=2).tolist()
-    child = multiprocessing.get_context("fork").Process(
-        target=lambda: np.testing.assert_(
-            tokenizer.encode_batch(texts, threads=2).tolist() == expected
-        )
-    )
+
+    def encode_again():
+        assert tokenizer.encode_batch(texts, threads=2).tolist() == expected
+
+    child = multiprocessing.get_context("fork").Process(target=encode_again)
     child.start()
     child.join(60)
     assert child.exitcode == 0

@@ -24,7 +24,7 @@ class SapnousTokenizer(Storage):
 
     >>> tokenizer = SapnousTokenizer.from_pretrained("demo-bpe")
     >>> tokenizer.tokenize("the café")
-    ['the', 'Ġc', 'a', 'f', 'é']
+    ['t', 'he', 'Ġcaf', 'é']
     >>> tokenizer.decode(tokenizer.encode("the café"))
     'the caf�'
     >>> tokenizer = SapnousTokenizer.from_pretrained("demo-bpe", corrected=True)
