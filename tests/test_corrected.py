@@ -37,7 +37,8 @@ def test_sapnous_equals_tokenizers_with_the_same_pattern(half, models):
     chosen = [text for name, text in TEXTS.items() if name.startswith(("prose", "code/py"))]
     chosen = [text for text in chosen if not set(text) & set("½²①")]
     assert len(chosen) > 20
-    assert [tokenizer.encode(text) for text in chosen] == [oracle.encode(t).ids for t in chosen]
+    expected = [list(encoding.ids) for encoding in oracle.compile().encode_batch(chosen)]
+    assert [tokenizer.encode(text) for text in chosen] == expected
 
 
 def test_sapnous_gives_any_text_back(half):

@@ -1,0 +1,59 @@
+"""Print the tables of docs/benchmarks.md, each measured in a new process."""
+
+import argparse
+import importlib
+import multiprocessing
+import os
+import pkgutil
+import sys
+from pathlib import Path
+
+from . import families
+from .method import TABLES, Setting
+
+
+def find_tables() -> None:
+    for module in pkgutil.iter_modules(families.__path__):
+        importlib.import_module(f"{families.__name__}.{module.name}")
+
+
+def print_table(name: str, setting: Setting) -> None:
+    find_tables()
+    table = TABLES[name]
+    # Before any peer is imported, since they size their thread pools once.
+    os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[-table.threads :])
+    os.environ["RAYON_NUM_THREADS"] = os.environ["OMP_NUM_THREADS"] = str(table.threads)
+    if setting.sources:
+        sys.path.insert(0, str(setting.sources))
+    print(f"\n### {name}\n\n{table.rows.__doc__}\n")
+    for index, row in enumerate(table.rows(setting)):
+        if index == 0:
+            print(f"| {' | '.join(row)} |\n|{'---|' * len(row)}")
+        print(f"| {' | '.join(row.values())} |", flush=True)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m bench", description=__doc__)
+    parser.add_argument("corpora", type=Path, help="a folder of UTF-8 files named *.txt")
+    parser.add_argument("models", type=Path, help="a folder with gpt2/ and the other models")
+    parser.add_argument("--sources", type=Path, help="measure against these, not against peers")
+    parser.add_argument("--only", default="", help="a part of the tables' names")
+    parser.add_argument("--corpus", action="append", default=[], help="only this one, as in: en")
+    parser.add_argument("--runs", type=int, default=5, help="to take the median of")
+    args = parser.parse_args()
+    if not any(args.corpora.glob("*.txt")):
+        parser.error(f"{args.corpora} has no *.txt file")
+    setting = Setting(args.corpora, args.models, args.sources, args.runs, tuple(args.corpus))
+    find_tables()
+    for name, table in TABLES.items():
+        if args.only in name and table.against_sources == bool(args.sources):
+            process = multiprocessing.get_context("fork").Process(
+                target=print_table, args=(name, setting)
+            )
+            process.start()
+            process.join()
+            if process.exitcode:
+                sys.exit(f"the table {name} failed")
+
+
+main()
