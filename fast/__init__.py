@@ -7,9 +7,19 @@ from .. import reference
 from ..reference import Batch
 from ..reference.formats.model_file import PathLike
 from ..reference.kinds import find
+from .cpm2 import EncDecTokenizer, WordpieceTokenizer, cut
 from .engines import c_engine
 
-__all__ = ["Batch", "ByteBPEProcessor", "SapnousTokenizer", "Tokenizer", "load"]
+__all__ = [
+    "Batch",
+    "ByteBPEProcessor",
+    "EncDecTokenizer",
+    "SapnousTokenizer",
+    "Tokenizer",
+    "WordpieceTokenizer",
+    "cut",
+    "load",
+]
 
 
 class ByteBPEProcessor(reference.ByteBPEProcessor):

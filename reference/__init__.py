@@ -8,8 +8,18 @@
 """
 
 from .batch import Batch
+from .mirrors.cpm2 import EncDecTokenizer, WordpieceTokenizer, cut
 from .mirrors.curated import ByteBPEProcessor
 from .mirrors.sapnous import SapnousTokenizer
 from .tokenizer import Tokenizer, load
 
-__all__ = ["Batch", "ByteBPEProcessor", "SapnousTokenizer", "Tokenizer", "load"]
+__all__ = [
+    "Batch",
+    "ByteBPEProcessor",
+    "EncDecTokenizer",
+    "SapnousTokenizer",
+    "Tokenizer",
+    "WordpieceTokenizer",
+    "cut",
+    "load",
+]

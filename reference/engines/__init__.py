@@ -2,11 +2,14 @@
 
 from .base import Engine, Ids
 from .byte_bpe import ByteBpeEngine, ByteBpeModel
+from .cpm import CpmEngine, CpmModel
 
 __all__ = ["Engine", "EngineModel", "Ids", "python_engine"]
 
-EngineModel = ByteBpeModel
+EngineModel = ByteBpeModel | CpmModel
 
 
 def python_engine(model: EngineModel) -> Engine:
+    if isinstance(model, CpmModel):
+        return CpmEngine(model)
     return ByteBpeEngine(model)

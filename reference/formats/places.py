@@ -37,6 +37,8 @@ class NamedFile:
         elif path.suffix == ".txt" and "merges" in stem:
             partner = path.with_name(stem.replace("merges", "vocab") + ".json")
             self.paths = {"vocab.json": partner, "merges.txt": path}
+        elif path.suffix == ".txt":
+            self.paths = {"vocab.txt": path}
 
     def get(self, name: str) -> ModelFile | None:
         return _read_if_there(self.paths[name]) if name in self.paths else None

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from ..formats.model_file import PathLike
 from ..formats.places import Place, locate
 from ..formats.sapnous_files import SETTINGS_FILES
-from . import byte_bpe, sapnous
+from . import byte_bpe, cpm, sapnous
 from .model import Files, Model
 
 __all__ = ["KINDS", "Files", "find"]
@@ -19,6 +19,8 @@ class Kind:
     needs: tuple[str, ...]
     may_have: tuple[str, ...] = ()
     only_on_request: bool = False
+    fits: Callable[[Files], bool] = bool
+    """Whether files of the right names are of this kind, when the caller has not said."""
 
     def gather(self, place: Place) -> Files | None:
         """Return this kind's files, if the place has those that it needs."""
@@ -32,6 +34,7 @@ class Kind:
 
 
 KINDS = {
+    "cpm": Kind(cpm.read, ("vocab.txt",), fits=cpm.fits),
     "byte-bpe": Kind(byte_bpe.read, ("vocab.json", "merges.txt")),
     "sapnous": Kind(
         sapnous.read, ("vocab.json",), ("merges.txt", *SETTINGS_FILES), only_on_request=True
@@ -46,7 +49,7 @@ def find(model: PathLike, kind: str | None) -> tuple[str, Files]:
     place = locate(model)
     for name, candidate in KINDS.items():
         wanted = name == kind if kind else not candidate.only_on_request
-        if wanted and (files := candidate.gather(place)):
+        if wanted and (files := candidate.gather(place)) and (kind or candidate.fits(files)):
             return name, files
     choices = "; ".join(
         f"{name} needs {' with '.join(KINDS[name].needs)}" for name in ([kind] if kind else KINDS)
