@@ -3,6 +3,8 @@
 
 #include "allocate.h"
 #include "binding.h"
+#include "bits.h"
+#include "cpm.h"
 
 enum {
     // Shorter work is done before another thread could use the GIL.
@@ -88,6 +90,40 @@ bool py_encode(tm_engine *engine, tm_encoding encoding, uintptr_t text, uintptr_
     Py_DECREF(bytes);
     PyObject *result = status == TM_OK ? label(&pieces, (PyObject *)labels) : raise_status(status);
     tm_free(pieces.items);
+    return deliver(result, box, gil);
+}
+
+static PyObject *substrings(PyObject *text, const uint8_t *bytes, const tm_ids *ends) {
+    PyObject *list = PyList_New(ends->count);
+    for (size_t i = 0, at = 0, start = 0, end = 0; list && i < ends->count; i++, start = end) {
+        for (; at < ends->items[i]; at++)
+            end += !continues_character(bytes[at]);
+        PyObject *word = PyUnicode_Substring(text, start, end);
+        if (word)
+            PyList_SetItem(list, i, word);
+        else
+            Py_CLEAR(list);
+    }
+    return list;
+}
+
+bool py_cut(const tm_jieba *jieba, uintptr_t text, uintptr_t box) {
+    PyGILState_STATE gil = PyGILState_Ensure();
+    PyObject *bytes = bytes_of((PyObject *)text, TM_UTF8_WITH_SURROGATES);
+    if (!bytes)
+        return deliver(NULL, box, gil);
+    const uint8_t *data = (const uint8_t *)PyBytes_AsString(bytes);
+    Py_ssize_t length = PyBytes_Size(bytes);
+
+    tm_ids ends = {0};
+    PyThreadState *released = length >= WORTH_RELEASING_THE_GIL ? PyEval_SaveThread() : NULL;
+    tm_status status = tm_jieba_cut(jieba, data, length, &ends);
+    if (released)
+        PyEval_RestoreThread(released);
+    PyObject *result =
+        status == TM_OK ? substrings((PyObject *)text, data, &ends) : raise_status(status);
+    Py_DECREF(bytes);
+    tm_free(ends.items);
     return deliver(result, box, gil);
 }
 

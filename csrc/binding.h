@@ -29,4 +29,8 @@ bool py_encode_batch(tm_engine *engine, tm_encoding encoding, uintptr_t texts, u
 bool py_decode(const tm_engine *engine, uintptr_t pieces, uint32_t limit, const char *errors,
                uintptr_t box);
 
+// Gives the list of jieba's words.
+struct tm_jieba;
+bool py_cut(const struct tm_jieba *jieba, uintptr_t text, uintptr_t box);
+
 #endif
