@@ -5,7 +5,7 @@ from pathlib import Path
 from cffi import FFI
 
 CSRC = Path("csrc")
-HEADERS = ["tokenmirror.h", "binding.h"]
+HEADERS = ["tokenmirror.h", "binding.h", "sentencepiece.h"]
 
 ffi = FFI()
 for header in HEADERS:
@@ -13,7 +13,7 @@ for header in HEADERS:
     ffi.cdef("\n".join(line for line in lines if not line.startswith("#")))
 ffi.set_source(
     "tokenmirror.fast._core",
-    '#include "binding.h"',
+    "\n".join(f'#include "{header}"' for header in HEADERS),
     sources=sorted(map(str, CSRC.glob("*.c"))),
     depends=sorted(map(str, CSRC.glob("*.h"))),
     include_dirs=[str(CSRC)],

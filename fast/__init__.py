@@ -8,8 +8,9 @@ from ..reference import Batch
 from ..reference.formats.model_file import PathLike
 from ..reference.kinds import find
 from .engines import c_engine
+from .exllama import ExLlamaTokenizer
 
-__all__ = ["Batch", "ByteBPEProcessor", "SapnousTokenizer", "Tokenizer", "load"]
+__all__ = ["Batch", "ByteBPEProcessor", "ExLlamaTokenizer", "SapnousTokenizer", "Tokenizer", "load"]
 
 
 class ByteBPEProcessor(reference.ByteBPEProcessor):

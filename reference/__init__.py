@@ -9,7 +9,8 @@
 
 from .batch import Batch
 from .mirrors.curated import ByteBPEProcessor
+from .mirrors.exllama import ExLlamaTokenizer
 from .mirrors.sapnous import SapnousTokenizer
 from .tokenizer import Tokenizer, load
 
-__all__ = ["Batch", "ByteBPEProcessor", "SapnousTokenizer", "Tokenizer", "load"]
+__all__ = ["Batch", "ByteBPEProcessor", "ExLlamaTokenizer", "SapnousTokenizer", "Tokenizer", "load"]

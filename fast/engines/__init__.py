@@ -1,8 +1,12 @@
 """The twins of `reference.engines`. Each builds its model's C tables and holds the handle."""
 
 from ...reference.engines import Engine, EngineModel
+from ...reference.engines.sentencepiece import SentencePieceModel
 from .byte_bpe import CByteBpeEngine
+from .sentencepiece import CSentencePieceEngine
 
 
 def c_engine(model: EngineModel) -> Engine:
+    if isinstance(model, SentencePieceModel):
+        return CSentencePieceEngine(model)
     return CByteBpeEngine(model)

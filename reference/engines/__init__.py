@@ -2,11 +2,14 @@
 
 from .base import Engine, Ids
 from .byte_bpe import ByteBpeEngine, ByteBpeModel
+from .sentencepiece import SentencePieceEngine, SentencePieceModel
 
 __all__ = ["Engine", "EngineModel", "Ids", "python_engine"]
 
-EngineModel = ByteBpeModel
+EngineModel = ByteBpeModel | SentencePieceModel
 
 
 def python_engine(model: EngineModel) -> Engine:
+    if isinstance(model, SentencePieceModel):
+        return SentencePieceEngine(model)
     return ByteBpeEngine(model)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from ..formats.model_file import PathLike
 from ..formats.places import Place, locate
 from ..formats.sapnous_files import SETTINGS_FILES
-from . import byte_bpe, sapnous
+from . import byte_bpe, sapnous, sentencepiece
 from .model import Files, Model
 
 __all__ = ["KINDS", "Files", "find"]
@@ -32,6 +32,7 @@ class Kind:
 
 
 KINDS = {
+    "sentencepiece": Kind(sentencepiece.read, ("tokenizer.model",)),
     "byte-bpe": Kind(byte_bpe.read, ("vocab.json", "merges.txt")),
     "sapnous": Kind(
         sapnous.read, ("vocab.json",), ("merges.txt", *SETTINGS_FILES), only_on_request=True
