@@ -10,6 +10,14 @@ from .model_file import ModelFile, PathLike
 DEMOS = Path(__file__).parent.parent / "demos"
 HUB_ID = re.compile(r"(\w[\w.-]*/)?\w[\w.-]*", re.ASCII)
 MODEL_FILE_SUFFIXES = (".json", ".txt", ".model")
+SENTENCEPIECE = "tokenizer.model"
+SENTENCEPIECE_NAMES = (
+    SENTENCEPIECE,
+    "spiece.model",
+    "sentencepiece.bpe.model",
+    "sentencepiece.model",
+    "spm.model",
+)
 
 
 class Place(Protocol):
@@ -22,7 +30,17 @@ class Folder:
         self.path = path
 
     def get(self, name: str) -> ModelFile | None:
+        if name == SENTENCEPIECE:
+            return self._sentencepiece_model()
         return _read_if_there(self.path / name)
+
+    def _sentencepiece_model(self) -> ModelFile | None:
+        """Take a file with one of the usual names, or else the only `*.model`."""
+        names = sorted(path.name for path in self.path.glob("[!.]*.model") if path.is_file())
+        names = [name for name in SENTENCEPIECE_NAMES if name in names][:1] or names
+        if len(names) > 1:
+            raise ValueError(f"{self.path} holds several models ({', '.join(names)}); name one")
+        return ModelFile.read(self.path / names[0]) if names else None
 
 
 class NamedFile:
@@ -31,7 +49,9 @@ class NamedFile:
     def __init__(self, path: Path) -> None:
         self.paths: dict[str, Path] = {}
         stem = path.stem
-        if path.suffix == ".json" and "vocab" in stem:
+        if re.search(r"\.model(\.v\w+)?$", path.name):  # Mistral ships `tokenizer.model.v3`
+            self.paths = {SENTENCEPIECE: path}
+        elif path.suffix == ".json" and "vocab" in stem:
             partner = path.with_name(stem.replace("vocab", "merges") + ".txt")
             self.paths = {"vocab.json": path, "merges.txt": partner}
         elif path.suffix == ".txt" and "merges" in stem:
@@ -48,6 +68,10 @@ class HubRepository:
         self.options = options
 
     def get(self, name: str) -> ModelFile | None:
+        names = SENTENCEPIECE_NAMES if name == SENTENCEPIECE else (name,)
+        return next(filter(None, map(self._download, names)), None)
+
+    def _download(self, name: str) -> ModelFile | None:
         from huggingface_hub import errors, hf_hub_download, try_to_load_from_cache
 
         try:

@@ -1,0 +1,93 @@
+"""SentencePiece's precompiled character map: rules such as `ﬁ` → `fi`, stored as a trie of bytes.
+
+The trie is a double array. A node is a number, its *base*, and the step for a byte lies in the unit
+at `base ^ byte`. Nodes interleave, so each unit names the byte that it is for. A unit has 32 bits:
+
+    0-7     the byte that leads here
+    8       set if a rule ends here
+    9       set if the offset counts in 256s
+    10-30   the offset: the next base is this unit's place ^ offset
+    31      set if this is no step at all, but a rule's value: where its replacement starts
+
+A rule's value lies at the base itself. The map is the array's size in bytes, the array, and the
+replacements, each ended by NUL. Here is one with the single rule `A` → `a`:
+
+>>> units = array("I", [0] * 256)
+>>> units[0] = 1 << 10                                       # the root, whose base is 1
+>>> units[1 ^ 65] = 65 | 1 << 8 | ((1 ^ 65) ^ 2) << 10       # `A` ends a rule and leads to base 2
+>>> units[2] = 1 << 31 | 0                                   # the replacement starts at 0
+>>> rules = CharacterMap((1024).to_bytes(4, "little") + units.tobytes() + b"a\\0")
+>>> rules.longest_rule(b"BAD", 1), rules.longest_rule(b"BAD", 2)
+(Rule(end=2, replacement='a'), None)
+"""
+
+import sys
+from array import array
+from collections import defaultdict
+from typing import NamedTuple
+
+LONGEST_RULE = 1024  # in bytes; a map that goes round in circles would take quadratic time
+_ENDS_RULE, _IS_VALUE = 1 << 8, 1 << 31
+
+
+class Rule(NamedTuple):
+    end: int
+    replacement: str
+
+
+class CharacterMap:
+    def __init__(self, packed: bytes) -> None:
+        """Check the whole map, so that no look-up can fail. A broken one is a ValueError."""
+        size = int.from_bytes(packed[:4], "little")
+        if not size or size % 1024 or 4 + size >= len(packed) or packed[-1] != 0:
+            raise ValueError("its parts have the wrong sizes")
+        self.units = array("I", packed[4 : 4 + size])
+        if sys.byteorder == "big":
+            self.units.byteswap()
+        self.replacements = packed[4 + size :]
+        self._check()
+
+    def longest_rule(self, text: bytes, start: int) -> Rule | None:
+        """Return the longest rule that fits at `text[start]`."""
+        base, longest = self._base_after(0), None
+        for at in range(start, len(text)):
+            place = base ^ text[at]
+            if self.units[place] & (_IS_VALUE | 0xFF) != text[at]:
+                break
+            base = self._base_after(place)
+            if self.units[place] & _ENDS_RULE:
+                longest = Rule(at + 1, self._replacement(base))
+        return longest
+
+    def _base_after(self, place: int) -> int:
+        unit = self.units[place]
+        return place ^ ((unit >> 10) << (8 if unit & 1 << 9 else 0))
+
+    def _replacement(self, base: int) -> str:
+        start = self.units[base] & ~_IS_VALUE
+        return self.replacements[start : self.replacements.index(0, start)].decode()
+
+    def _check(self) -> None:
+        try:
+            self.replacements.decode()
+        except UnicodeDecodeError:
+            raise ValueError("its replacements are not UTF-8") from None
+        steps_from = defaultdict(list)
+        for place, unit in enumerate(self.units):
+            if not unit & _IS_VALUE:
+                steps_from[place ^ (unit & 0xFF)].append(place)
+        places = [0]
+        for _ in range(LONGEST_RULE + 1):
+            bases = set(map(self._base_after, places))
+            if any(base >= len(self.units) for base in bases):
+                raise ValueError("a step leads outside it")
+            for place in places:
+                if self.units[place] & _ENDS_RULE:
+                    self._check_value(self.units[self._base_after(place)] & ~_IS_VALUE)
+            if not (places := [place for base in bases for place in steps_from.get(base, ())]):
+                return
+        raise ValueError(f"it has a circle, or a rule of over {LONGEST_RULE} bytes")
+
+    def _check_value(self, start: int) -> None:
+        if start >= len(self.replacements) or self.replacements[start] & 0xC0 == 0x80:
+            raise ValueError("a rule has no replacement")

@@ -1,0 +1,142 @@
+"""Reading a SentencePiece `.model` file, which is one protobuf message."""
+
+import math
+from collections import Counter
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from ..algorithms.character_map import CharacterMap
+from ..algorithms.normalize import Normalizer
+from ..algorithms.trie import Trie
+from ..engines.sentencepiece import BYTE_PIECES, PieceType, SentencePieceModel
+from .model_file import ModelFile
+
+ALGORITHMS: dict[int, Literal["unigram", "bpe", "word", "char"]]
+ALGORITHMS = {1: "unigram", 2: "bpe", 3: "word", 4: "char"}
+LONGEST_PIECE = 7999  # in bytes; sentencepiece's limit
+MOST_NESTED_SYMBOLS = 64
+RESERVED = frozenset({PieceType.UNKNOWN, PieceType.CONTROL, PieceType.BYTE})
+
+
+@dataclass(frozen=True)
+class SentencePieceFile:
+    model: SentencePieceModel
+    unk_id: int | None
+    bos_id: int | None
+    eos_id: int | None
+
+
+def read_sentencepiece(file: ModelFile) -> SentencePieceFile:
+    proto = _parse(file)
+    trainer = proto.trainer_spec
+    entries = [(entry.piece, entry.score, entry.type) for entry in proto.pieces]
+    pieces, scores, types = zip(*entries, strict=True)
+    if set(map(type, (*pieces, trainer.unk_surface))) != {str}:
+        raise file.error("has a piece that is not UTF-8")
+    if trainer.byte_fallback and "\0" in pieces:  # some converters write one, beside <0x00>
+        types = tuple(PieceType.UNUSED if piece == "\0" else t for piece, _, t in entries)
+
+    symbols = _findable(_of_type(pieces, types, PieceType.USER_DEFINED))
+    at_end = trainer.treat_whitespace_as_suffix
+    after = proto.denormalizer_spec
+    model = SentencePieceModel(
+        algorithm=ALGORITHMS[trainer.model_type],
+        pieces=pieces,
+        scores=scores,
+        types=types,
+        normalizer=_normalizer(file, proto.normalizer_spec, symbols=symbols, add_at_end=at_end),
+        denormalizer=_normalizer(file, after) if after.precompiled_charsmap else None,
+        byte_fallback=trainer.byte_fallback,
+        unknown_surface=trainer.unk_surface,
+    )
+    _check_spellings(file, model)
+    _check_types(file, model)
+
+    control = model.ids_of_type(PieceType.CONTROL)
+    # sentencepiece reports no unknown id if that piece's name belongs to a piece of another type.
+    name = trainer.unk_piece or "<unk>"
+    has_unk = PieceType.UNKNOWN in types and (
+        name not in pieces or pieces[model.unknown_id] == name
+    )
+    return SentencePieceFile(
+        model,
+        unk_id=model.unknown_id if has_unk else None,
+        bos_id=control.get(trainer.bos_piece or "<s>"),
+        eos_id=control.get(trainer.eos_piece or "</s>"),
+    )
+
+
+def _parse(file: ModelFile) -> Any:
+    from google.protobuf.message import DecodeError
+    from sentencepiece.sentencepiece_model_pb2 import ModelProto
+
+    try:
+        proto = ModelProto.FromString(file.data)
+    except (DecodeError, UnicodeDecodeError):
+        raise file.error("is cut off, or is not a SentencePiece model") from None
+    if not proto.pieces:
+        raise file.error("has no pieces; it is empty, or is not a SentencePiece model")
+    # A file that is cut between two fields still parses. The trainer writes these two last.
+    trained = proto.trainer_spec.HasField("vocab_size")
+    if not proto.HasField("trainer_spec") or (trained and not proto.HasField("normalizer_spec")):
+        raise file.error("is cut off: the settings that follow its pieces are missing")
+    return proto
+
+
+def _normalizer(file: ModelFile, spec: Any, **more: Any) -> Normalizer:
+    try:
+        rules = CharacterMap(spec.precompiled_charsmap) if spec.precompiled_charsmap else None
+    except ValueError as error:
+        raise file.error(f"has a broken character map: {error}") from None
+    return Normalizer(
+        rules,
+        add_space=spec.add_dummy_prefix,
+        collapse_spaces=spec.remove_extra_whitespaces,
+        mark_spaces=spec.escape_whitespaces,
+        **more,
+    )
+
+
+def _of_type(pieces: tuple[str, ...], types: tuple[int, ...], wanted: int) -> list[str]:
+    return [piece for piece, type_ in zip(pieces, types, strict=True) if type_ == wanted]
+
+
+def _findable(symbols: list[str]) -> frozenset[str]:
+    """sentencepiece looks only at the shortest 64 user-defined symbols that fit at one place."""
+    trie = Trie(symbols)
+    return frozenset(s for s in symbols if len(list(trie.matches(s, 0))) <= MOST_NESTED_SYMBOLS)
+
+
+def _check_spellings(file: ModelFile, model: SentencePieceModel) -> None:
+    pieces, types = model.pieces, model.types
+    if "" in pieces:
+        raise file.error(f"has an empty piece, with id {pieces.index('')}")
+    if max(map(len, map(str.encode, pieces))) > LONGEST_PIECE:
+        raise file.error(f"has a piece of over {LONGEST_PIECE} bytes")
+    if "\0" not in "".join(pieces) and len(set(pieces)) == len(pieces):
+        return
+    listed = [
+        entry for entry in zip(pieces, types, strict=True) if entry != ("\0", PieceType.UNUSED)
+    ]
+    # Except under BPE, a reserved piece may share its spelling with one that text can match.
+    counts = Counter((piece, t in RESERVED and model.algorithm != "bpe") for piece, t in listed)
+    for (piece, _), count in counts.items():
+        if "\0" in piece:
+            raise file.error(f"has a NUL character in the piece {piece!r}")
+        if count > 1:
+            raise file.error(f"has the piece {piece!r} twice")
+
+
+def _check_types(file: ModelFile, model: SentencePieceModel) -> None:
+    unknown = model.types.count(PieceType.UNKNOWN)
+    if unknown > 1 or not (unknown or model.byte_fallback):
+        raise file.error(f"must have one unknown piece, not {unknown}")
+    byte_pieces = set(_of_type(model.pieces, model.types, PieceType.BYTE))
+    if model.byte_fallback and byte_pieces != set(BYTE_PIECES):
+        raise file.error("has byte fallback, so its byte pieces must be <0x00> to <0xFF>")
+    if byte_pieces and not model.byte_fallback:
+        raise file.error("has byte pieces, but no byte fallback")
+    if any(map(math.isnan, model.scores)):
+        raise file.error("has a score that is not a number")
+    if model.algorithm == "unigram" and any(map(math.isinf, model.scores)):
+        raise file.error("has an infinite score")
