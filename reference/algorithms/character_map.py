@@ -12,7 +12,7 @@ at `base ^ byte`. Nodes interleave, so each unit names the byte that it is for. 
 A rule's value lies at the base itself. The map is the array's size in bytes, the array, and the
 replacements, each ended by NUL. Here is one with the single rule `A` → `a`:
 
->>> units = array("I", [0] * 256)
+>>> units = array("I", [1 << 31] * 256)
 >>> units[0] = 1 << 10                                       # the root, whose base is 1
 >>> units[1 ^ 65] = 65 | 1 << 8 | ((1 ^ 65) ^ 2) << 10       # `A` ends a rule and leads to base 2
 >>> units[2] = 1 << 31 | 0                                   # the replacement starts at 0

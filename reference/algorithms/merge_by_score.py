@@ -25,8 +25,6 @@ from heapq import heappop, heappush
 from math import copysign
 from typing import NamedTuple
 
-DEEPEST_SPLIT = 100  # where sentencepiece stops taking unused pieces apart
-
 
 class Merge(NamedTuple):
     rank: int
@@ -88,9 +86,9 @@ def merge_by_score(
         if left + right in unused:
             halves[left + right] = left, right
 
-    def taken_apart(piece: str, depth: int) -> list[str]:
-        if piece not in halves or depth > DEEPEST_SPLIT:
+    def taken_apart(piece: str) -> list[str]:
+        if piece not in halves:
             return [piece]
-        return [part for half in halves[piece] for part in taken_apart(half, depth + 1)]
+        return [part for half in halves[piece] for part in taken_apart(half)]
 
-    return [part for piece in pieces if piece for part in taken_apart(piece, 0)]
+    return [part for piece in pieces if piece for part in taken_apart(piece)]

@@ -14,6 +14,7 @@ from .model_file import ModelFile
 ALGORITHMS: dict[int, Literal["unigram", "bpe", "word", "char"]]
 ALGORITHMS = {1: "unigram", 2: "bpe", 3: "word", 4: "char"}
 LONGEST_PIECE = 7999  # in bytes; sentencepiece's limit
+LONGEST_UNUSED = 100  # in characters; sentencepiece may give up on taking a longer one apart
 MOST_NESTED_SYMBOLS = 64
 RESERVED = frozenset({PieceType.UNKNOWN, PieceType.CONTROL, PieceType.BYTE})
 
@@ -136,6 +137,9 @@ def _check_types(file: ModelFile, model: SentencePieceModel) -> None:
         raise file.error("has byte fallback, so its byte pieces must be <0x00> to <0xFF>")
     if byte_pieces and not model.byte_fallback:
         raise file.error("has byte pieces, but no byte fallback")
+    unused = _of_type(model.pieces, model.types, PieceType.UNUSED)
+    if model.algorithm == "bpe" and max(map(len, unused), default=0) > LONGEST_UNUSED:
+        raise file.error(f"has an unused piece of over {LONGEST_UNUSED} characters")
     if any(map(math.isnan, model.scores)):
         raise file.error("has a score that is not a number")
     if model.algorithm == "unigram" and any(map(math.isinf, model.scores)):

@@ -211,7 +211,8 @@ class ExLlamaTokenizer:
         spelling_of = {id_: spelling for spelling, id_ in self.special_characters}
         parts = []
         for is_special, run in groupby(ids, spelling_of.__contains__):
-            parts += [spelling_of[id_] for id_ in run] if is_special else [self._decode([*run])]
+            row = list(run)
+            parts += [spelling_of[id_] for id_ in row] if is_special else [self._decode_flat(row)]
         return "".join(parts)
 
     def __getstate__(self) -> dict[str, Any]:
