@@ -20,9 +20,19 @@ tm_status engine_built(tm_status status, tm_engine **engine) {
     return status;
 }
 
+static void free_stages(worker *worker) {
+    tm_free(worker->normalized.items);
+    tm_free(worker->lattice.items);
+    tm_free(worker->steps.items);
+    worker->normalized = worker->lattice = (tm_bytes){0};
+    worker->steps = (tm_ids){0};
+}
+
 static void free_worker(worker *worker) {
-    if (worker)
+    if (worker) {
         word_cache_free(&worker->cache);
+        free_stages(worker);
+    }
     tm_free(worker);
 }
 
@@ -48,6 +58,9 @@ worker *borrow_worker(tm_engine *engine) {
 }
 
 void return_worker(tm_engine *engine, worker *returned) {
+    enum { WORTH_KEEPING = 1 << 20 }; // one huge text must not hold its memory for ever
+    if (returned->normalized.capacity + returned->lattice.capacity > WORTH_KEEPING)
+        free_stages(returned);
     for (int i = 0; i < MOST_WORKERS; i++) {
         worker *empty = NULL;
         if (atomic_compare_exchange_strong(&engine->idle[i], &empty, returned))

@@ -9,6 +9,9 @@
 typedef struct {
     word_cache cache;
     split_scratch split;
+    // For engines that work in stages. They hold nothing from one text to the next.
+    tm_bytes normalized, lattice;
+    tm_ids steps;
 } worker;
 
 typedef struct {

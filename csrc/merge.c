@@ -20,6 +20,12 @@ tm_status merges_build(merges *merges, const kernels *kernels, const merge_rule 
     return pair_table_build(&merges->table, rules, count);
 }
 
+tm_status merges_build_singly(merges *merges, const kernels *kernels, const merge_rule *rules,
+                              uint32_t count) {
+    *merges = (struct merges){.kernels = kernels, .singly = true};
+    return pair_table_build(&merges->table, rules, count);
+}
+
 void merges_free(merges *merges) {
     pair_table_free(&merges->table);
 }

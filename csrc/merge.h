@@ -12,6 +12,7 @@ typedef struct merges {
     // Lanes join one pair at a time, and the reference a round at a time. The two agree if no merge
     // makes a piece that a better merge uses. If some merge does, every word takes the heap.
     bool needs_rounds;
+    bool singly; // one pair at a time is the rule itself, and merges may share a rank
 } merges;
 
 // Pieces in, and fewer pieces out in the same place.
@@ -23,9 +24,13 @@ typedef struct {
 // The pieces must be below `piece_count`. Free the merges whatever the status.
 tm_status merges_build(merges *merges, const kernels *kernels, const merge_rule *rules,
                        uint32_t count, uint32_t piece_count);
+tm_status merges_build_singly(merges *merges, const kernels *kernels, const merge_rule *rules,
+                              uint32_t count);
 void merges_free(merges *merges);
 
 tm_status merge_all(const merges *merges, merge_job *jobs, size_t count);
 tm_status merge_with_heap(const merges *merges, merge_job *job);
+// Stops when two pieces are left, if it gets that far. Only for merges that join singly.
+tm_status merge_to_halves(const merges *merges, merge_job *job);
 
 #endif

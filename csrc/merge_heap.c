@@ -74,7 +74,19 @@ static void run_round(word *word) {
     }
 }
 
-tm_status merge_with_heap(const merges *merges, merge_job *job) {
+static void run_singly(word *word, uint32_t fewest) {
+    for (uint32_t count = word->length; word->heap_size && count > fewest;) {
+        uint32_t rank = word->heap[0] >> 32, place = pop_place(word);
+        if (word->links[place].rank == rank) {
+            join(word, place);
+            offer_pair(word, word->links[place].before);
+            offer_pair(word, place);
+            count--;
+        }
+    }
+}
+
+static tm_status merge_down_to(uint32_t fewest, const merges *merges, merge_job *job) {
     // Each merge takes one entry off the heap and puts at most two on.
     size_t length = job->count, slots = length + 1;
     uint64_t *memory = allocate(slots, 2 * sizeof(uint64_t) + sizeof(link) + sizeof(uint32_t));
@@ -88,11 +100,22 @@ tm_status merge_with_heap(const merges *merges, merge_job *job) {
         links[place] = (link){place ? place - 1 : length, place + 1, NO_RANK, NO_PIECE};
         offer_pair(&word, place);
     }
-    while (word.heap_size)
-        run_round(&word);
+    if (merges->singly)
+        run_singly(&word, fewest);
+    else
+        while (word.heap_size)
+            run_round(&word);
     job->count = 0;
     for (uint32_t place = 0; place < length; place = links[place].after)
         job->pieces[job->count++] = job->pieces[place];
     tm_free(memory);
     return TM_OK;
+}
+
+tm_status merge_with_heap(const merges *merges, merge_job *job) {
+    return merge_down_to(1, merges, job);
+}
+
+tm_status merge_to_halves(const merges *merges, merge_job *job) {
+    return merge_down_to(2, merges, job);
 }
