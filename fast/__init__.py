@@ -9,11 +9,13 @@ from ..reference.formats.model_file import PathLike
 from ..reference.kinds import find
 from .cpm2 import EncDecTokenizer, WordpieceTokenizer, cut
 from .engines import c_engine
+from .exllama import ExLlamaTokenizer
 
 __all__ = [
     "Batch",
     "ByteBPEProcessor",
     "EncDecTokenizer",
+    "ExLlamaTokenizer",
     "SapnousTokenizer",
     "Tokenizer",
     "WordpieceTokenizer",

@@ -10,6 +10,7 @@
 from .batch import Batch
 from .mirrors.cpm2 import EncDecTokenizer, WordpieceTokenizer, cut
 from .mirrors.curated import ByteBPEProcessor
+from .mirrors.exllama import ExLlamaTokenizer
 from .mirrors.sapnous import SapnousTokenizer
 from .tokenizer import Tokenizer, load
 
@@ -17,6 +18,7 @@ __all__ = [
     "Batch",
     "ByteBPEProcessor",
     "EncDecTokenizer",
+    "ExLlamaTokenizer",
     "SapnousTokenizer",
     "Tokenizer",
     "WordpieceTokenizer",

@@ -3,13 +3,16 @@
 from .base import Engine, Ids
 from .byte_bpe import ByteBpeEngine, ByteBpeModel
 from .cpm import CpmEngine, CpmModel
+from .sentencepiece import SentencePieceEngine, SentencePieceModel
 
 __all__ = ["Engine", "EngineModel", "Ids", "python_engine"]
 
-EngineModel = ByteBpeModel | CpmModel
+EngineModel = ByteBpeModel | CpmModel | SentencePieceModel
 
 
 def python_engine(model: EngineModel) -> Engine:
+    if isinstance(model, SentencePieceModel):
+        return SentencePieceEngine(model)
     if isinstance(model, CpmModel):
         return CpmEngine(model)
     return ByteBpeEngine(model)

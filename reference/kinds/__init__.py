@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from ..formats.model_file import PathLike
 from ..formats.places import Place, locate
 from ..formats.sapnous_files import SETTINGS_FILES
-from . import byte_bpe, cpm, sapnous
+from . import byte_bpe, cpm, sapnous, sentencepiece
 from .model import Files, Model
 
 __all__ = ["KINDS", "Files", "find"]
@@ -34,8 +34,9 @@ class Kind:
 
 
 KINDS = {
-    "cpm": Kind(cpm.read, ("vocab.txt",), fits=cpm.fits),
+    "sentencepiece": Kind(sentencepiece.read, ("tokenizer.model",)),
     "byte-bpe": Kind(byte_bpe.read, ("vocab.json", "merges.txt")),
+    "cpm": Kind(cpm.read, ("vocab.txt",), fits=cpm.fits),
     "sapnous": Kind(
         sapnous.read, ("vocab.json",), ("merges.txt", *SETTINGS_FILES), only_on_request=True
     ),
