@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import operator
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, chain
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, Literal
 
 from .algorithms.added_tokens import Segment
 
@@ -46,6 +47,45 @@ class Batch:
     def tolist(self) -> list[list[int]]:
         """Return a list of ids for each text."""
         return [row.tolist() for row in self]
+
+    def padded(
+        self,
+        pad_id: int = 0,
+        *,
+        side: Literal["left", "right"] = "right",
+        length: int | None = None,
+        tensors: Literal["np", "pt"] = "np",
+    ) -> tuple[Any, Any]:
+        """Return the ids as a matrix, and a mask with 1 for each real id. Both are int64.
+
+        Rows are as long as the longest, or as `length`. Nothing is ever cut off.
+
+        >>> ids, mask = batch_of([[7, 8], [9]]).padded(side="left")
+        >>> ids.tolist(), mask.tolist()
+        ([[7, 8], [0, 9]], [[1, 1], [0, 1]])
+        """
+        import numpy as np
+
+        if side not in ("left", "right"):
+            raise ValueError(f'side must be "left" or "right", not {side!r}')
+        if tensors not in ("np", "pt"):
+            raise ValueError(f'tensors must be "np" or "pt", not {tensors!r}')
+        lengths = np.diff(self.offsets)
+        longest = int(lengths.max(initial=0))
+        width = longest if length is None else operator.index(length)
+        if width < longest:
+            raise ValueError(f"length is {width}, but a text has {longest} ids; truncate it first")
+        columns = np.arange(width)
+        real = (columns if side == "right" else columns[::-1]) < lengths[:, None]
+        ids, mask = np.full(real.shape, operator.index(pad_id), np.int64), real.astype(np.int64)
+        ids[real] = self.ids
+        if tensors == "np":
+            return ids, mask
+        try:
+            import torch
+        except ImportError as error:
+            raise ImportError('tensors="pt" needs torch; install it, or ask for "np"') from error
+        return torch.from_numpy(ids), torch.from_numpy(mask)
 
 
 def batch_of(rows: Sequence[Sequence[int]]) -> Batch:

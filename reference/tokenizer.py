@@ -1,6 +1,7 @@
 """`load` and `Tokenizer`: one interface for every kind of model."""
 
 from collections.abc import Iterable, Mapping
+from operator import index
 from types import MappingProxyType
 from typing import Any
 
@@ -11,6 +12,8 @@ from .engines.base import check_text
 from .formats.model_file import ModelFile, PathLike
 from .kinds import KINDS, Files, find
 from .pickling import check_stamp, stamped
+from .spans import Span, segment_spans
+from .streaming import StreamDecoder
 
 
 class Tokenizer:
@@ -105,6 +108,48 @@ class Tokenizer:
     def decode(self, ids: Ids) -> str:
         """Return the text. Broken UTF-8 gives U+FFFD, and an unknown id is a ValueError."""
         return self._engine.decode(ids)
+
+    def stream_decoder(self) -> StreamDecoder:
+        """Return a decoder that takes one id at a time, and never gives out half a character.
+
+        >>> tok = load("demo-bpe")
+        >>> decoder = tok.stream_decoder()
+        >>> [decoder.push(id_) for id_ in tok.encode("Hello ñ")], decoder.flush()
+        (['Hello', ' ', 'ñ'], '')
+        """
+        return StreamDecoder(self._model.core)
+
+    def spans(
+        self, text: str, *, parse_special: bool = False, add_special: bool = False
+    ) -> list[Span]:
+        """Return for each id the (start, end) of the characters that it came from.
+
+        Ids that share a character share its span. What the tokenizer adds has an empty one.
+
+        >>> load("demo-bpe").spans("Hello ☃")
+        [(0, 5), (5, 6), (6, 7), (6, 7), (6, 7)]
+        """
+        model = self._model
+        segments = self._segments(text, parse_special, add_special=False)
+        spans = list(segment_spans(model.core, self._engine, text, segments, model.prefix))
+        if not add_special:
+            return spans
+        return [(0, 0)] * len(model.before) + spans + [(len(text), len(text))] * len(model.after)
+
+    def truncate(
+        self, text: str, n: int, *, parse_special: bool = False, add_special: bool = False
+    ) -> str:
+        """Return the longest prefix that ends with one of the first n spans and has at most n ids.
+
+        >>> load("demo-bpe").truncate("Hello ☃", 4)
+        'Hello '
+        """
+        options = {"parse_special": parse_special, "add_special": add_special}
+        if index(n) < (fewest := self.count("", **options)):
+            raise ValueError(f"n is {n}, but even an empty text has {fewest} ids")
+        # A prefix can have more ids than it had within the text, so each is counted anew.
+        ends = sorted({end for _, end in self.spans(text, **options)[:n]}, reverse=True)
+        return next((text[:end] for end in ends if self.count(text[:end], **options) <= n), "")
 
     def _segments(self, text: str, parse_special: bool, add_special: bool) -> list[Segment]:
         check_text(text)

@@ -7,7 +7,7 @@ from ...reference.algorithms.wordpiece import PREFIX
 from ...reference.batch import Batch
 from ...reference.engines import Engine, Ids
 from ...reference.engines.base import check_text
-from ...reference.engines.cpm import CpmEngine, CpmModel
+from ...reference.engines.cpm import STAND_INS, CpmEngine, CpmModel
 from ..core import ffi, lib, new_handle
 from ..jieba_state import current_segmenter
 from ..segmenter import CSegmenter, stock_segmenter, utf8_strings
@@ -32,6 +32,13 @@ class CCpmEngine(Engine):
         if segmenter is not engine.segmenter:
             engine = self._latest = _FixedEngine(self.model, segmenter)
         return engine
+
+    def words(self, text: str) -> list[str]:
+        check_text(text)
+        engine = self._engine_for(len(text))
+        if isinstance(engine, _FixedEngine) and engine.segmenter:
+            return [word.translate(STAND_INS) for word in engine.segmenter.cut(text)]
+        return CpmEngine(self.model).words(text)
 
     def pieces(self, text: str) -> list[str]:
         check_text(text)

@@ -1,12 +1,18 @@
 """SentencePiece in C: csrc/sentencepiece.c."""
 
 from array import array
+from functools import cached_property
 from typing import Any
 
 from ...reference.algorithms.normalize import Normalizer
 from ...reference.engines import Ids
 from ...reference.engines.base import check_text
-from ...reference.engines.sentencepiece import BytesEngine, PieceType, SentencePieceModel
+from ...reference.engines.sentencepiece import (
+    BytesEngine,
+    PieceType,
+    SentencePieceEngine,
+    SentencePieceModel,
+)
 from ..core import ffi, lib, new_handle, strings, uint32s
 from .base import CEngine
 
@@ -39,6 +45,13 @@ class CSentencePieceEngine(CEngine, BytesEngine):
         if not lib.py_encode(self._handle, lib.TM_UTF8_OR_BYTES, id(text), id(self._ids), id(box)):
             self._fail(box, [])
         return box[0]
+
+    def widths(self, normalized: str) -> list[int]:
+        return self._twin.widths(normalized)
+
+    @cached_property
+    def _twin(self) -> SentencePieceEngine:
+        return SentencePieceEngine(self.model)
 
     def _explain(self, text: str) -> None:
         check_text(text)

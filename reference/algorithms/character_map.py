@@ -49,15 +49,27 @@ class CharacterMap:
 
     def longest_rule(self, text: bytes, start: int) -> Rule | None:
         """Return the longest rule that fits at `text[start]`."""
-        base, longest = self._base_after(0), None
+        place = 0
+        longest = None
         for at in range(start, len(text)):
-            place = base ^ text[at]
-            if self.units[place] & (_IS_VALUE | 0xFF) != text[at]:
+            if (after := self._step(place, text[at])) is None:
                 break
-            base = self._base_after(place)
+            place = after
             if self.units[place] & _ENDS_RULE:
-                longest = Rule(at + 1, self._replacement(base))
+                longest = Rule(at + 1, self._replacement(self._base_after(place)))
         return longest
+
+    def starts_longer_rule(self, text: bytes) -> bool:
+        place = 0
+        for byte in text:
+            if (after := self._step(place, byte)) is None:
+                return False
+            place = after
+        return any(self._step(place, byte) is not None for byte in range(1, 256))
+
+    def _step(self, place: int, byte: int) -> int | None:
+        after = self._base_after(place) ^ byte
+        return after if self.units[after] & (_IS_VALUE | 0xFF) == byte else None
 
     def _base_after(self, place: int) -> int:
         unit = self.units[place]

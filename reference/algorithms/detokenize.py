@@ -13,10 +13,10 @@ Each byte that is not part of a character becomes a U+FFFD of its own:
 '��'
 """
 
-import codecs
 from typing import NamedTuple
 
 from .normalize import SPACE_MARK
+from .utf8_stream import Utf8Stream
 
 _STRAY_BYTES = dict.fromkeys(range(0xDC80, 0xDD00), "\ufffd")
 
@@ -35,12 +35,12 @@ class Detokenizer:
         """With `drop_all_spaces`, each piece loses a leading `▁` until something is printed."""
         self._dropping = drop_one_space or drop_all_spaces
         self._drop_all_spaces = drop_all_spaces
-        self._bytes = codecs.getincrementaldecoder("utf-8")("surrogateescape")
+        self._bytes = Utf8Stream("surrogateescape")
 
     def push(self, piece: Printable) -> str:
         if isinstance(piece, int):
             self._dropping = False
-            return self._bytes.decode(bytes([piece])).translate(_STRAY_BYTES)
+            return self._bytes.push(bytes([piece])).translate(_STRAY_BYTES)
         if isinstance(piece, Surface):
             text = piece.text
         else:
@@ -54,4 +54,4 @@ class Detokenizer:
 
     def flush(self) -> str:
         """End a run of bytes."""
-        return self._bytes.decode(b"", final=True).translate(_STRAY_BYTES)
+        return self._bytes.flush().translate(_STRAY_BYTES)

@@ -22,7 +22,7 @@ For a list that is out of order it is not. One at a time, this would give `aba b
 ['ab', 'ab']
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from itertools import pairwise
 
 Pair = tuple[str, str]
@@ -31,10 +31,17 @@ Pair = tuple[str, str]
 def merge(word: str, ranks: Mapping[Pair, int]) -> list[str]:
     """Return the pieces of a word."""
     pieces = list(word)
+    for _, after_round in rounds(pieces, ranks):
+        pieces = after_round
+    return pieces
+
+
+def rounds(pieces: list[str], ranks: Mapping[Pair, int]) -> Iterator[tuple[Pair, list[str]]]:
+    """Yield each round's pair, and the pieces that the round leaves."""
     while listed := [pair for pair in pairwise(pieces) if pair in ranks]:
         best = min(listed, key=lambda pair: ranks[pair])
         pieces = join_everywhere(best, pieces)
-    return pieces
+        yield best, pieces
 
 
 def join_everywhere(pair: Pair, pieces: list[str]) -> list[str]:

@@ -52,7 +52,7 @@ class Normalizer:
 
     def parts(self, text: bytes) -> list[Part]:
         """Return the normalized text in parts, each with the place that it came from."""
-        parts = list(self._mapped(text))
+        parts = list(self.mapped(text))
         if self.collapse_spaces:
             parts = list(dropwhile(lambda part: part.text == " ", parts))
         if not parts:
@@ -70,7 +70,8 @@ class Normalizer:
             parts.append(Part(len(text), len(text), space))
         return parts
 
-    def _mapped(self, text: bytes) -> Iterator[Part]:
+    def mapped(self, text: bytes) -> Iterator[Part]:
+        """Apply the rules, and leave the spaces alone."""
         start = 0
         while start < len(text):
             if symbol := self._symbol_trie.longest(text, start):

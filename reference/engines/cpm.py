@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Literal
 
 from ..algorithms.space_filter import drop_spaces, restore_spaces
-from ..algorithms.wordpiece import PREFIX, WordPiece
+from ..algorithms.wordpiece import PREFIX, Match, WordPiece
 from ..formats.jieba_files import stock_segmenter
 from .base import Engine, Ids, UnknownIdError, check_text, id_list
 
@@ -46,6 +46,10 @@ class CpmModel:
     @cached_property
     def piece_of(self) -> Mapping[int, str]:
         return {id_: piece for piece, id_ in self.vocab.items()}
+
+    def word_matches(self, word: str) -> list[Match]:
+        too_long = len(word) > self.longest_word
+        return [Match(0, len(word), None)] if too_long else list(self.wordpiece.matches(word))
 
     def id_of(self, piece: str) -> int:
         if piece not in self.vocab:
@@ -103,10 +107,7 @@ class CpmEngine(Engine):
         return [word.translate(STAND_INS) for word in words]
 
     def word_pieces(self, word: str) -> list[str]:
-        model = self.model
-        if len(word) > model.longest_word:
-            return [model.unknown]
-        return [match.piece or model.unknown for match in model.wordpiece.matches(word)]
+        return [match.piece or self.model.unknown for match in self.model.word_matches(word)]
 
     def pieces(self, text: str) -> list[str]:
         pieces = [piece for word in self.words(text) for piece in self.word_pieces(word)]

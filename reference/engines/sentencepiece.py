@@ -145,6 +145,16 @@ class SentencePieceEngine(BytesEngine):
             elif index + 1 == len(pieces) or pieces[index + 1] in model.vocab:
                 yield model.unknown_id, range(first_unknown, index + 1)  # one id for the whole run
 
+    def widths(self, normalized: str) -> list[int]:
+        """Return how many bytes of the normalized text each id stands for."""
+        pieces = self.split(normalized)
+        return [
+            1
+            if self.model.types[id_] == PieceType.BYTE
+            else sum(len(pieces[i].encode()) for i in run)
+            for id_, run in self.identify(pieces)
+        ]
+
     def decode(self, ids: Ids, errors: str = "replace") -> str:
         """`errors` has no effect: SentencePiece has its own rule for broken UTF-8."""
         model, detokenizer = self.model, self.model.detokenizer()

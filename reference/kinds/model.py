@@ -23,6 +23,8 @@ class Model:
     """Parts a text before the engine sees it, under `parse_special`."""
     cut_plain: Cut | None = None
     """The same without `parse_special`, where the engine cannot take the text as it is."""
+    prefix: str = ""
+    """What both ways of cutting put before each stretch of text."""
     before: tuple[Token, ...] = ()
     """What `add_special` puts before a text."""
     after: tuple[Token, ...] = ()

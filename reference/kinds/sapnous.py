@@ -44,4 +44,5 @@ def read(files: Files, corrected: bool) -> Model:
         eos_id=special.get(mirror.eos_token),
         cut_special=cut_special,
         cut_plain=mirror.cut if mirror._cutter.tokens or mirror.add_prefix_space else None,
+        prefix=" " if mirror.add_prefix_space else "",
     )
