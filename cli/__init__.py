@@ -8,8 +8,10 @@ from typing import Annotated
 
 import typer
 
+from .compare import compare
 from .decode import decode
 from .encode import count, encode
+from .explain import explain
 from .terminal import describe, note
 
 __all__ = ["main"]
@@ -20,6 +22,8 @@ app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_mar
 app.command()(encode)
 app.command()(decode)
 app.command()(count)
+app.command()(explain)
+app.command()(compare)
 
 
 @app.callback(invoke_without_command=True)

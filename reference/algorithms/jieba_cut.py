@@ -41,14 +41,17 @@ class Segmenter:
         return words
 
     def cut_block(self, block: str) -> Iterator[str]:
-        route = best_route(block, self.dictionary)
-        for are_single, words in groupby(route, key=lambda word: len(word) == 1):
-            stretch = list(words)
-            yield from self.cut_run("".join(stretch)) if are_single else stretch
+        for stretch, is_unknown in self.stretches(block):
+            yield from guess_words(stretch, self.hmm) if is_unknown else [stretch]
 
-    def cut_run(self, run: str) -> Iterator[str]:
-        if len(run) == 1 or self.dictionary.has_word(run):
-            yield from run  # the route knew this word, and still preferred its characters
-            return
-        for han, other in PART_OF_RUN.findall(run):
-            yield from guess_words(han, self.hmm) if han else [other]
+    def stretches(self, block: str) -> Iterator[tuple[str, bool]]:
+        """Yield the words that are settled, and, marked True, the Han that is left to the HMM."""
+        route = best_route(block, self.dictionary)
+        for are_single, group in groupby(route, key=lambda word: len(word) == 1):
+            words = list(group)
+            run = "".join(words)
+            # If the run is a word, the route knew that, and still preferred its characters.
+            if not are_single or len(run) == 1 or self.dictionary.has_word(run):
+                yield from ((word, False) for word in words)
+            else:
+                yield from ((han or other, bool(han)) for han, other in PART_OF_RUN.findall(run))

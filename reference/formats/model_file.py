@@ -60,5 +60,7 @@ def write_text(path: Path, text: str) -> None:
     try:
         draft.write_bytes(text.encode(errors="backslashreplace"))
         draft.replace(path)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(path)) from None  # not the draft's name
     finally:
         draft.unlink(missing_ok=True)

@@ -100,7 +100,7 @@ def locate(model: PathLike, **hub_options: Any) -> Place:
     """Find a model. The demos' names come first, then paths; only a `str` can be a Hub id."""
     if not isinstance(model, str | os.PathLike):
         raise TypeError(f"the model must be a name or a path, not {type(model).__name__}")
-    if model in _demo_names():
+    if model in demo_names():
         return Folder(DEMOS / model)
     path = Path(model).expanduser()
     if path.is_dir() and model != "":
@@ -117,12 +117,12 @@ def _could_be_hub_id(name: str) -> bool:
     return bool(HUB_ID.fullmatch(name)) and not mistyped_here
 
 
-def _demo_names() -> list[str]:
+def demo_names() -> list[str]:
     return sorted(path.name for path in DEMOS.glob("demo-*"))
 
 
 def _not_here(model: PathLike) -> str:
-    return f"{os.fspath(model)!r} is not a file, a folder or a demo ({', '.join(_demo_names())})"
+    return f"{os.fspath(model)!r} is not a file, a folder or a demo ({', '.join(demo_names())})"
 
 
 def _read_if_there(path: Path) -> ModelFile | None:

@@ -1,0 +1,60 @@
+"""`tokenmirror compare`."""
+
+import json
+import sys
+from typing import Annotated, Any
+
+import typer
+
+from ..reference.formats.places import demo_names
+from . import options
+from .chips import print_chips
+from .terminal import describe, note, visible
+
+ModelsOption = Annotated[
+    list[str] | None,
+    typer.Option("--model", "-m", metavar="MODEL", help="Once for each. Default: the demos."),
+]
+KindsOption = Annotated[
+    list[str] | None,
+    typer.Option("--kind", metavar="KIND", help="Once for all models, or once for each."),
+]
+
+
+def compare(
+    text: options.TextArgument = None,
+    file: options.FileOption = None,
+    models: ModelsOption = None,
+    kinds: KindsOption = None,
+    corrected: options.CorrectedOption = False,
+    parse_special: options.ParseSpecialOption = False,
+    add_special: options.AddSpecialOption = False,
+    encoding: options.EncodingOption = "utf-8",
+    as_json: options.JsonOption = False,
+) -> None:
+    """Show one text under several models."""
+    text = options.read_input(text, file, encoding)
+    special = {"parse_special": parse_special, "add_special": add_special}
+    names = models or demo_names()
+    each_kind: list[Any] = list(kinds or [None])
+    if len(each_kind) not in (1, len(names)):
+        raise ValueError(f"give --kind once, or once for each of the {len(names)} models")
+    results: list[dict[str, Any]] = []
+    for index, name in enumerate(names):
+        tokenizer = options.load_tokenizer(name, each_kind[index % len(each_kind)], corrected)
+        try:
+            ids, pieces = tokenizer.encode(text, **special), tokenizer.pieces(text, **special)
+        except (ValueError, LookupError) as error:
+            raise ValueError(f"{name}: {describe(error)}") from error
+        results.append({"model": name, "kind": tokenizer.kind, "ids": ids, "pieces": pieces})
+    if not models:
+        note("using the small embedded models; choose real ones with --model")
+    if as_json:
+        print(json.dumps({"models": results}))
+        return
+    for result in results:
+        print(f"\n{visible(result['model'])} ({result['kind']})")
+        if sys.stdout.isatty():
+            print_chips(result["pieces"], result["ids"])
+        else:
+            print(f"{len(result['ids'])} tokens:", *map(visible, result["pieces"]))

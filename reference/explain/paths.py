@@ -1,0 +1,70 @@
+"""The stages that search for a best path: the unigram lattice, and jieba's route and HMM."""
+
+from collections.abc import Iterable, Sequence
+from itertools import chain
+
+from ..algorithms.jieba_cut import BLOCK, Segmenter
+from ..algorithms.jieba_hmm import UNSEEN, Hmm, best_tags, trellis
+from ..algorithms.jieba_route import best_route, best_steps, word_graph
+from ..algorithms.unigram import Edge
+from .stages import Bar, Look, Stage, Step, bars_of
+
+
+def lattice_stage(text: str, lattice: Sequence[list[Edge]], path: Sequence[Edge]) -> Stage:
+    def bars(edges: Iterable[Edge], look: Look) -> list[Bar]:
+        return [
+            Bar(start, end, text[start:end], look, f"{score:.1f}") for start, end, score in edges
+        ]
+
+    stage = Stage("Lattice", "Each piece that fits is an edge. The path with the highest sum wins.")
+    seen: list[Bar] = []
+    for start, edges in enumerate(lattice):
+        new = bars(edges, "tried")
+        note = f"from {start}: " + ", ".join(f"{bar.label} {bar.detail}" for bar in new)
+        seen += new
+        stage.steps.append(Step(text, list(seen), note))
+    losers = bars((edge for edge in chain(*lattice) if edge not in path), "tried")
+    note = f"best path, sum {sum(edge.score for edge in path):.1f}"
+    stage.steps.append(Step(text, bars(path, "new") + losers, note))
+    return stage
+
+
+def jieba_stages(text: str, segmenter: Segmenter) -> list[Stage]:
+    route = Stage("Route", "Each dictionary word is an edge. The likeliest way to the end wins.")
+    hmm = Stage("HMM", "A run of single characters gets tags: Begin, Middle, End or Single.")
+    dictionary = segmenter.dictionary
+    for block in dict.fromkeys(BLOCK.findall(text)):
+        winners = {bar[:2] for bar in bars_of(best_route(block, dictionary))}
+        bars = [
+            Bar(
+                start,
+                end,
+                word := block[start:end],
+                "new" if (start, end) in winners else "tried",
+                f"{dictionary.weight(word):.1f}",
+            )
+            for start, ends in enumerate(word_graph(block, dictionary))
+            for end in ends
+        ]
+        bars.sort(key=lambda bar: bar.look == "tried")
+        beaten = ", ".join(f"{bar.label} {bar.detail}" for bar in bars if bar.look == "tried")
+        note = f"sum {best_steps(block, dictionary)[0].score:.1f}"
+        route.steps.append(Step(block, bars, f"{note}, passing over {beaten}" if beaten else note))
+        for stretch, is_unknown in segmenter.stretches(block):
+            if is_unknown:
+                hmm.steps.append(_tags_step(stretch, segmenter.hmm))
+    return [route, hmm]
+
+
+def _tags_step(run: str, hmm: Hmm) -> Step:
+    tags = best_tags(run, hmm)
+    bars = [
+        Bar(at, at + 1, tag, "new" if tag == tags[at] else "tried", _score(arrival.score))
+        for at, column in enumerate(trellis(run, hmm))
+        for tag, arrival in column.items()
+    ]
+    return Step(run, bars, f"the best tags for {run}")
+
+
+def _score(score: float) -> str:
+    return "unseen" if score <= UNSEEN else f"{score:.1f}"
