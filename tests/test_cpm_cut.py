@@ -65,7 +65,7 @@ def test_the_ends_of_chunks_and_windows(filler):
 
 
 def test_a_million_repeats():
-    """jieba would need an hour. Its cuts of a short run repeat, so they show what a long one gets."""
+    """jieba would need an hour. Its cuts of a short run repeat, which shows the long one's."""
     for character in "哈", "的", "鑫", "a", "-", " ":
         short, long = jieba.lcut(character * 600), fast.cut(character * 1_200_000)
         assert long == (short * 2000 if len(short) > 1 else [character * 1_200_000])
