@@ -124,6 +124,8 @@ class ExLlamaTokenizer:
         decode_row = self._decode_with_specials if decode_special_characters else self._decode
         if not is_batch:
             return decode_row(listed)
+        if not all(isinstance(row, list) for row in listed):
+            raise TypeError("ids must be all rows or all single ids, not some of each")
         texts = []
         pad, eos = self.pad_token_id, self.eos_token_id
         for padded in listed:
