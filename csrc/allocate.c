@@ -8,7 +8,7 @@
 enum { CACHE_LINE = 64, PAGE = 4096, HUGE_PAGE = 2 << 20 };
 
 // Touching fresh memory a small page at a time costs more than tokenizing into it.
-static void prefer_huge_pages(void *memory, size_t bytes) {
+void prefer_huge_pages(void *memory, size_t bytes) {
 #ifdef MADV_HUGEPAGE
     // From the page's start, so that the mapping stays in one piece and realloc can move it.
     size_t before = (uintptr_t)memory % PAGE;
@@ -27,9 +27,15 @@ void *allocate_zeroed(size_t count, size_t size) {
     return calloc(count ? count : 1, size);
 }
 
+void *allocate_aligned(size_t bytes) {
+    void *memory;
+    return posix_memalign(&memory, bytes >= HUGE_PAGE ? HUGE_PAGE : CACHE_LINE, bytes) ? NULL
+                                                                                       : memory;
+}
+
 void *allocate_table(size_t bytes) {
-    void *table;
-    if (posix_memalign(&table, bytes >= HUGE_PAGE ? HUGE_PAGE : CACHE_LINE, bytes))
+    void *table = allocate_aligned(bytes);
+    if (!table)
         return NULL;
     prefer_huge_pages(table, bytes);
     return memset(table, 0, bytes);

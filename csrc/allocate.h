@@ -22,8 +22,11 @@ static inline size_t smaller(size_t a, size_t b) {
 // These return NULL on failure, and memory for tm_free otherwise.
 void *allocate(size_t count, size_t size);
 void *allocate_zeroed(size_t count, size_t size);
-void *allocate_table(size_t bytes); // zeroed, and aligned to a cache line
+void *allocate_aligned(size_t bytes); // to a cache line at least
+void *allocate_table(size_t bytes);   // aligned and zeroed
 void *duplicate(const void *items, size_t count, size_t size);
+
+void prefer_huge_pages(void *memory, size_t bytes);
 
 tm_status grow_ids(tm_ids *ids, size_t room);
 tm_status grow_bytes(tm_bytes *bytes, size_t room);

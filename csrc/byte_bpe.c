@@ -1,14 +1,12 @@
 // The twin of reference/engines/byte_bpe.py: split, ask the cache, and merge what it does not know.
 #include "engine.h"
-#include "merge_lanes.h"
+#include "merge_bytes.h"
 #include "piece_table.h"
 
 typedef struct {
     tm_engine base;
     piece_table pieces;
-    uint32_t byte_pieces[256];
-    merges merges;
-    byte_pairs joined;
+    byte_merges merges;
     uint32_t *whole_words, whole_word_count;
     splitter splitter;
 } byte_bpe;
@@ -28,50 +26,11 @@ static uint32_t find_whole_word(const byte_bpe *bpe, const new_word *word) {
     return NO_PIECE;
 }
 
-// A long word falls apart wherever no merge joins two neighbouring bytes. Most parts fit a lane.
-static tm_status merge_in_parts(const byte_bpe *bpe, const new_word *word, merge_job *whole) {
-    enum { PARTS = 64 };
-    merge_job parts[PARTS];
-    uint32_t *out = whole->pieces;
-    for (uint32_t start = 0, end = 0; end < word->length;) {
-        size_t count = 0;
-        for (; count < PARTS && end < word->length; start = end) {
-            while (++end < word->length &&
-                   has_bit(bpe->joined.bits, byte_pair(word->bytes[end - 1], word->bytes[end]))) {
-            }
-            parts[count++] = (merge_job){whole->pieces + start, end - start};
-        }
-        TRY(merge_all(&bpe->merges, parts, count));
-        for (size_t i = 0; i < count; out += parts[i++].count)
-            memmove(out, parts[i].pieces, parts[i].count * sizeof *out);
-    }
-    whole->count = out - whole->pieces;
-    return TM_OK;
-}
-
 static tm_status encode_new_words(const void *model, new_word *words, size_t count) {
     const byte_bpe *bpe = model;
-    merge_job jobs[MOST_NEW_WORDS];
-    for (size_t i = 0; i < count; i++) {
-        new_word *word = &words[i];
-        for (uint32_t at = 0; at < word->length; at++)
-            word->ids[at] = bpe->byte_pieces[word->bytes[at]];
-        jobs[i] = (merge_job){word->ids, word->length};
-        uint32_t whole = find_whole_word(bpe, word);
-        if (whole != NO_PIECE) {
-            word->ids[0] = whole;
-            word->count = 1;
-            jobs[i].count = 0;
-        } else if (word->length > LONGEST_IN_LANE) {
-            TRY(merge_in_parts(bpe, word, &jobs[i]));
-            word->count = jobs[i].count;
-            jobs[i].count = 0;
-        }
-    }
-    TRY(merge_all(&bpe->merges, jobs, count));
-    for (size_t i = 0; i < count; i++)
-        words[i].count += jobs[i].count;
-    return TM_OK;
+    for (size_t i = 0; bpe->whole_word_count && i < count; i++)
+        words[i].count = (words[i].ids[0] = find_whole_word(bpe, &words[i])) != NO_PIECE;
+    return merge_bytes(&bpe->merges, words, count);
 }
 
 static tm_status encode(const tm_engine *engine, worker *worker, const uint8_t *text,
@@ -94,7 +53,7 @@ static tm_status decode(const tm_engine *engine, const uint32_t *ids, size_t cou
 static void free_model(tm_engine *engine) {
     byte_bpe *bpe = (byte_bpe *)engine;
     piece_table_free(&bpe->pieces);
-    merges_free(&bpe->merges);
+    byte_merges_free(&bpe->merges);
     tm_free(bpe->whole_words);
 }
 
@@ -115,11 +74,11 @@ static tm_status build_merges(byte_bpe *bpe, const tm_byte_bpe_model *model) {
         rules[rank] = (merge_rule){pair_of(left, right), rank, model->results[rank]};
         if (piece_length(pieces, left)) {
             uint8_t last = piece_bytes(pieces, left)[piece_length(pieces, left) - 1];
-            set_bit(bpe->joined.bits, byte_pair(last, piece_bytes(pieces, right)[0]));
+            set_bit(bpe->merges.joined.bits, byte_pair(last, piece_bytes(pieces, right)[0]));
         }
     }
-    tm_status status =
-        merges_build(&bpe->merges, bpe->base.kernels, rules, model->merge_count, pieces->count);
+    tm_status status = merges_build(&bpe->merges.merges, bpe->base.kernels, rules,
+                                    model->merge_count, pieces->count);
     tm_free(rules);
     return status;
 }
@@ -132,11 +91,12 @@ static tm_status build(byte_bpe *bpe, const tm_byte_bpe_model *model) {
         return TM_BAD_MODEL;
     TRY(piece_table_build(&bpe->pieces, model->pieces));
     TRY(build_merges(bpe, model));
-    memcpy(bpe->byte_pieces, model->byte_pieces, sizeof bpe->byte_pieces);
+    memcpy(bpe->merges.pieces, model->byte_pieces, sizeof bpe->merges.pieces);
+    TRY(byte_merges_finish(&bpe->merges));
     bpe->whole_word_count = model->whole_word_count;
     bpe->whole_words = duplicate(model->whole_words, model->whole_word_count, sizeof(uint32_t));
     // A part of a word must not be taken for a whole word.
-    const byte_pairs *joined = model->whole_word_count ? NULL : &bpe->joined;
+    const byte_pairs *joined = model->whole_word_count ? NULL : &bpe->merges.joined;
     splitter_init(&bpe->splitter, bpe->base.kernels, model->classes, model->latin1, joined);
     return bpe->whole_words ? TM_OK : TM_NO_MEMORY;
 }

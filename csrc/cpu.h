@@ -4,9 +4,13 @@
 
 #include "tokenmirror.h"
 
+typedef uint64_t word_key __attribute__((vector_size(16)));
+
 struct splitter;
 struct merges;
 struct lane;
+struct word_cache;
+struct lookup;
 
 typedef struct {
     // See split.h. Each handles `blocks` blocks of 64 bytes.
@@ -15,7 +19,10 @@ typedef struct {
     void (*find_starts)(const uint8_t *marks, size_t blocks, uint64_t *starts);
     size_t (*list_bits)(const uint64_t *bits, size_t blocks, uint32_t base, uint32_t *positions);
     // See merge_lanes.h.
-    void (*run_lanes)(const struct merges *, struct lane **lanes, size_t count);
+    void (*run_lanes)(const struct merges *, struct lane *lanes, size_t count);
+    // See word_lookup.h.
+    uint32_t (*hash)(word_key);
+    void (*copy_known)(const struct word_cache *, struct lookup *);
 } kernels;
 
 extern const kernels portable_kernels, avx2_kernels;

@@ -1,12 +1,13 @@
-// The kernels for x86-64 processors with AVX2 and BMI2.
+// The kernels for x86-64 processors with AVX2, BMI2 and AES.
 #include "cpu.h"
 #include "merge_lanes.h"
 #include "split.h"
+#include "word_lookup.h"
 
 #ifdef __x86_64__
 #include <immintrin.h>
 
-#define AVX2 __attribute__((target("avx2,bmi,bmi2,lzcnt,popcnt")))
+#define AVX2 __attribute__((target("avx2,aes,bmi,bmi2,lzcnt,popcnt")))
 
 AVX2 ALWAYS_INLINE __m256i load(const void *from) {
     return _mm256_loadu_si256(from);
@@ -93,9 +94,36 @@ AVX2 ALWAYS_INLINE int32_t lowest_key(const lane *lane) {
     return _mm_cvtsi128_si32(_mm_min_epi32(two, _mm_shuffle_epi32(two, 0xB1)));
 }
 
-AVX2 static void run_lanes(const merges *merges, lane **lanes, size_t count) {
+AVX2 static void run_lanes(const merges *merges, lane *lanes, size_t count) {
     run_lanes_with(lowest_key, merges, lanes, count);
 }
 
-const kernels avx2_kernels = {classify, find_starts, list_bits, run_lanes};
+// After two rounds of AES, every byte has had a say in every other.
+AVX2 static inline uint32_t hash(word_key key) {
+    __m128i none = _mm_setzero_si128();
+    return _mm_cvtsi128_si32(_mm_aesenc_si128(_mm_aesenc_si128((__m128i)key, none), none));
+}
+
+// Compares both keys of the line at once, in halves.
+AVX2 ALWAYS_INLINE const word_key *either_value(const cache_line *line, const word_key *key) {
+    enum { FIRST = offsetof(cache_line, values[0]), SECOND = offsetof(cache_line, values[1]) };
+    static const uint8_t offsets[16] = {[3] = FIRST,   [7] = FIRST,   [11] = FIRST, [12] = SECOND,
+                                        [13] = SECOND, [14] = SECOND, [15] = FIRST};
+    __m256i same = _mm256_cmpeq_epi64(load_twice(key), load(line->keys));
+    size_t offset = offsets[(unsigned)_mm256_movemask_pd((__m256d)same)];
+    const word_key *value = (const word_key *)((const char *)line + offset);
+    if (!value)
+        __builtin_unreachable();
+    return offset ? value : NULL;
+}
+
+AVX2 ALWAYS_INLINE void widen(const word_key *value, uint32_t *out) {
+    _mm256_storeu_si256((__m256i *)out, _mm256_cvtepu16_epi32((__m128i)*value));
+}
+
+AVX2 static void copy_known(const word_cache *cache, lookup *lookup) {
+    copy_known_with((key_operations){hash, either_value, widen}, cache, lookup);
+}
+
+const kernels avx2_kernels = {classify, find_starts, list_bits, run_lanes, hash, copy_known};
 #endif

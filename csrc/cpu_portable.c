@@ -2,6 +2,7 @@
 #include "cpu.h"
 #include "merge_lanes.h"
 #include "split.h"
+#include "word_lookup.h"
 
 // Gathers the top bit of each of 64 bytes.
 static uint64_t top_bits(const uint8_t *bytes) {
@@ -49,8 +50,20 @@ ALWAYS_INLINE int32_t lowest_key(const lane *lane) {
     return lowest;
 }
 
-static void run_lanes(const merges *merges, lane **lanes, size_t count) {
+static void run_lanes(const merges *merges, lane *lanes, size_t count) {
     run_lanes_with(lowest_key, merges, lanes, count);
 }
 
-const kernels portable_kernels = {classify, find_starts, list_bits, run_lanes};
+ALWAYS_INLINE void widen(const word_key *value, uint32_t *out) {
+    uint16_t ids[8];
+    memcpy(ids, value, sizeof ids);
+    for (int i = 0; i < 8; i++)
+        out[i] = ids[i];
+}
+
+static void copy_known(const word_cache *cache, lookup *lookup) {
+    copy_known_with((key_operations){portable_hash, value_in, widen}, cache, lookup);
+}
+
+const kernels portable_kernels = {classify,  find_starts,   list_bits,
+                                  run_lanes, portable_hash, copy_known};

@@ -51,7 +51,7 @@ worker *borrow_worker(tm_engine *engine) {
         if (atomic_load(&engine->idle[i]) && (worker = atomic_exchange(&engine->idle[i], NULL)))
             return worker;
     worker = allocate_zeroed(1, sizeof *worker);
-    if (worker && word_cache_init(&worker->cache, &engine->cache_budget) == TM_OK)
+    if (worker && word_cache_init(&worker->cache, engine->kernels, &engine->cache_budget) == TM_OK)
         return worker;
     free_worker(worker);
     return NULL;

@@ -1,6 +1,6 @@
 #include "pair_table.h"
 
-enum { PAIRS_PER_GROUP = 3, LARGEST_GROUP = 24, SEEDS_TO_TRY = 16 };
+enum { MOST_ON_AVERAGE = 4, LARGEST_GROUP = 32, SEEDS_TO_TRY = 64, FACTORS_TO_TRY = 1 << 16 };
 #define END UINT32_MAX
 
 // The rules of each group, as linked lists.
@@ -14,13 +14,13 @@ static bool place_group(pair_table *table, const merge_rule *rules, const groups
     uint32_t slots[LARGEST_GROUP], size = 0;
     for (uint32_t rule = groups->first[group]; rule != END; rule = groups->next[rule])
         hashes[size++] = pair_hash(table, rules[rule].pair);
-    for (uint32_t shift = 0; shift <= UINT16_MAX; shift++) {
-        uint32_t placed = 0;
+    for (uint32_t attempt = 0; attempt < FACTORS_TO_TRY; attempt++) {
+        uint32_t factor = (2 * attempt + 1) * 0x9E3779B1, placed = 0;
         while (placed < size &&
-               !has_bit(taken, slots[placed] = pair_slot(table, hashes[placed], shift)))
+               !has_bit(taken, slots[placed] = pair_slot(table, hashes[placed], factor)))
             set_bit(taken, slots[placed++]);
         if (placed == size) {
-            table->shifts[group] = shift;
+            table->factors[group] = factor;
             uint32_t *slot = slots;
             for (uint32_t rule = groups->first[group]; rule != END; rule = groups->next[rule])
                 table->slots[*slot++] = rules[rule];
@@ -60,17 +60,18 @@ tm_status pair_table_build(pair_table *table, const merge_rule *rules, uint32_t 
     if (count >= NO_RANK)
         return TM_BAD_MODEL;
     table->slot_count = count + count / 8 + 8;
-    table->group_count = count / PAIRS_PER_GROUP + 1;
+    table->group_shift = __builtin_clzll(count / MOST_ON_AVERAGE | 1);
+    table->group_count = 1 << (64 - table->group_shift);
     table->slots = allocate_table(table->slot_count * sizeof *table->slots);
-    table->shifts = allocate_zeroed(table->group_count, sizeof *table->shifts);
+    table->factors = allocate_zeroed(table->group_count, sizeof *table->factors);
     uint32_t *lists = allocate(2 * table->group_count + count, sizeof *lists);
     uint64_t *taken = allocate_zeroed(table->slot_count / 64 + 1, sizeof *taken);
 
     tm_status status =
-        table->slots && table->shifts && lists && taken ? TM_BAD_MODEL : TM_NO_MEMORY;
+        table->slots && table->factors && lists && taken ? TM_BAD_MODEL : TM_NO_MEMORY;
     for (int attempt = 0; attempt < SEEDS_TO_TRY && status == TM_BAD_MODEL; attempt++) {
         groups groups = {lists, lists + table->group_count, lists + 2 * table->group_count};
-        table->seed = mix(table->seed, attempt);
+        table->seed = mix(table->seed, attempt) | 1;
         if (place_all(table, rules, count, &groups, taken))
             status = TM_OK;
     }
@@ -81,5 +82,5 @@ tm_status pair_table_build(pair_table *table, const merge_rule *rules, uint32_t 
 
 void pair_table_free(pair_table *table) {
     tm_free(table->slots);
-    tm_free(table->shifts);
+    tm_free(table->factors);
 }

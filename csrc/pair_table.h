@@ -18,9 +18,9 @@ typedef struct {
 
 typedef struct {
     merge_rule *slots;
-    uint16_t *shifts;
-    uint32_t slot_count, group_count;
-    uint64_t seed;
+    uint32_t *factors;
+    uint64_t seed, slot_count;
+    uint32_t group_count, group_shift;
 } pair_table;
 
 ALWAYS_INLINE uint64_t pair_of(uint32_t left, uint32_t right) {
@@ -32,23 +32,33 @@ tm_status pair_table_build(pair_table *table, const merge_rule *rules, uint32_t 
 void pair_table_free(pair_table *table);
 
 ALWAYS_INLINE uint64_t pair_hash(const pair_table *table, uint64_t pair) {
-    return mix(pair, table->seed);
+    return pair * table->seed;
 }
 
-ALWAYS_INLINE uint32_t pair_group(const pair_table *table, uint64_t hash) {
-    return scale(hash >> 32, table->group_count);
+// Both this and the slot come from the top of a product, which all bits have a say in.
+ALWAYS_INLINE size_t pair_group(const pair_table *table, uint64_t hash) {
+    return hash >> table->group_shift;
 }
 
-ALWAYS_INLINE uint32_t pair_slot(const pair_table *table, uint64_t hash, uint32_t shift) {
-    return scale(((uint32_t)hash ^ shift) * 0x9E3779B1, table->slot_count);
+ALWAYS_INLINE size_t pair_slot(const pair_table *table, uint64_t hash, uint32_t factor) {
+    return (__uint128_t)(hash * factor) * table->slot_count >> 64;
+}
+
+// The one slot that could hold the pair.
+ALWAYS_INLINE const merge_rule *slot_of(const pair_table *table, uint64_t pair) {
+    uint64_t hash = pair_hash(table, pair);
+    return &table->slots[pair_slot(table, hash, table->factors[pair_group(table, hash)])];
 }
 
 // The rank is NO_RANK if the pair has no merge.
-ALWAYS_INLINE merge_rule find_merge(const pair_table *table, uint32_t left, uint32_t right) {
-    uint64_t pair = pair_of(left, right), hash = pair_hash(table, pair);
-    merge_rule rule = table->slots[pair_slot(table, hash, table->shifts[pair_group(table, hash)])];
+ALWAYS_INLINE merge_rule rule_in(const merge_rule *slot, uint64_t pair) {
+    merge_rule rule = *slot;
     rule.rank |= -(uint32_t)(rule.pair != pair) & NO_RANK;
     return rule;
+}
+
+ALWAYS_INLINE merge_rule find_merge(const pair_table *table, uint32_t left, uint32_t right) {
+    return rule_in(slot_of(table, pair_of(left, right)), pair_of(left, right));
 }
 
 #endif

@@ -30,7 +30,7 @@ typedef struct {
 } byte_pairs;
 
 ALWAYS_INLINE size_t byte_pair(uint8_t first, uint8_t second) {
-    return first << 8 | second;
+    return second << 8 | first;
 }
 
 typedef struct splitter {

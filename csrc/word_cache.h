@@ -1,5 +1,5 @@
 // Remembers the ids of words. Most words of a text have been seen before, so this is where the time
-// goes: a short word and up to four ids lie in one half of a cache line.
+// goes: a short word and its ids lie in one half of a cache line.
 //
 // A word has two slots to choose from, and a third word pushes the older one out. Nothing is ever
 // searched for, so words with equal hashes cost no more than new words do.
@@ -9,6 +9,7 @@
 #include <stdatomic.h>
 
 #include "bits.h"
+#include "cpu.h"
 
 // A word that the cache does not know. `ids` has room for one id a byte.
 typedef struct {
@@ -25,25 +26,24 @@ typedef struct {
     const void *model;
 } word_encoder;
 
+// See word_lookup.h.
 typedef struct {
-    uint64_t low, high;
-} word_key;
+    word_key keys[2], values[2];
+} cache_line;
 
-typedef struct {
-    word_key key;
-    uint64_t value[2];
-} cache_entry;
-
-typedef struct {
-    cache_entry *entries;
-    size_t entry_count, added; // `added` counts from the last growth
-    tm_ids spill;              // what does not fit in an entry
+typedef struct word_cache {
+    const kernels *kernels;
+    cache_line *lines;
+    size_t line_count, pushed_out; // the second counts words since the last growth
+    uint32_t line_mask;            // turns a hash into the offset of a line
+    bool narrow;                   // every id so far has 16 bits, so more fit in an entry
+    tm_ids spill;                  // what does not fit in an entry
     size_t spill_limit;
     atomic_size_t *budget; // bytes that the caches of one engine may still grow by
     size_t spent;
 } word_cache;
 
-tm_status word_cache_init(word_cache *cache, atomic_size_t *budget);
+tm_status word_cache_init(word_cache *cache, const kernels *kernels, atomic_size_t *budget);
 void word_cache_free(word_cache *cache);
 
 // Appends the ids of the words text[bounds[i] .. bounds[i + 1]], none of which is empty.
