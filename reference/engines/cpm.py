@@ -1,6 +1,7 @@
 """CPM-2 from end to end: cut into words as jieba does, cover each by WordPiece, filter spaces."""
 
 import re
+import sys
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -87,7 +88,8 @@ class CpmModel:
 
 def cut_words(text: str, *, stock: bool) -> list[str]:
     # Even a jieba.Tokenizer of our own would share the words that any other has deleted.
-    if stock:
+    # A jieba that nobody has imported is as new, and starting it would write to standard error.
+    if stock or "jieba" not in sys.modules:
         return stock_segmenter().cut(text)
     import jieba
 
