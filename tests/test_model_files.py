@@ -99,3 +99,9 @@ def test_sapnous_tables_refuse_edits(half):
     for table in tokenizer.encoder, tokenizer.decoder, tokenizer.bpe_ranks:
         with pytest.raises(TypeError):
             table["a"] = 1
+
+
+def test_an_empty_vocab_txt_is_called_empty(half, tmp_path):
+    (tmp_path / "vocab.txt").touch()
+    with pytest.raises(ValueError, match=r"vocab\.txt is empty"):
+        half.load(tmp_path)

@@ -10,14 +10,15 @@ FEWEST_TRAINED_PIECES = 1000
 
 
 def read_lines(file: ModelFile) -> list[str]:
-    return [line.strip() for line in file.text().rstrip(" \t\n").split("\n")]
+    lines = [line.strip() for line in file.text().rstrip(" \t\n").split("\n")]
+    if not any(lines):
+        raise file.error("is empty")
+    return lines
 
 
 def read_vocab(file: ModelFile) -> dict[str, int]:
     """Blank and repeated lines use up ids, and a repeated piece has its last one."""
     lines = read_lines(file)
-    if not any(lines):
-        raise file.error("is empty")
     if not file.data.endswith((b"\n", b"\r")):
         _check_ending(file, lines)
     return dict(zip(lines, range(len(lines)), strict=True))
