@@ -79,6 +79,10 @@ class HubRepository:
         try:
             path = hf_hub_download(self.repo_id, name, **self.options)
         except errors.LocalEntryNotFoundError as error:
+            # A mirror of the Hub answers for a missing file with a plain 404.
+            cause = error.__cause__
+            if isinstance(cause, errors.HfHubHTTPError) and cause.response.status_code == 404:
+                return None
             # Offline, the cache still knows which files the repository does not have.
             where = {key: self.options.get(key) for key in ("cache_dir", "revision")}
             if try_to_load_from_cache(self.repo_id, name, **where) is not None:
