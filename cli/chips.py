@@ -26,4 +26,8 @@ def print_chips(pieces: Sequence[str], ids: Sequence[int]) -> None:
         used += width
     if used:
         console.print(top, bottom, sep="\n")
-    console.print(Text("1 token" if len(ids) == 1 else f"{len(ids)} tokens", "bold"))
+    console.print(Text(tokens(len(ids)), "bold"))
+
+
+def tokens(count: int) -> str:
+    return "1 token" if count == 1 else f"{count} tokens"

@@ -8,7 +8,7 @@ import typer
 
 from ..reference.formats.places import demo_names
 from . import options
-from .chips import print_chips
+from .chips import print_chips, tokens
 from .terminal import describe, note, visible
 
 ModelsOption = Annotated[
@@ -57,4 +57,4 @@ def compare(
         if sys.stdout.isatty():
             print_chips(result["pieces"], result["ids"])
         else:
-            print(f"{len(result['ids'])} tokens:", *map(visible, result["pieces"]))
+            print(f"{tokens(len(result['ids']))}:", *map(visible, result["pieces"]))

@@ -1,6 +1,7 @@
 """Hypothesis strategies for texts on which splitting rules and shortcuts bite."""
 
 from hypothesis import strategies as st
+from outcomes import result_or_error
 
 FRAGMENTS = [
     *"ab Z9_'.-\n\t\r\x00\x1c\x85\xa0é²ñ",
@@ -39,3 +40,13 @@ def merge_lists(draw, alphabet):
     if draw(st.booleans()):
         merges = draw(st.permutations(merges))[draw(st.integers(0, 2)) :]
     return merges
+
+
+OPTIONS = st.fixed_dictionaries({"parse_special": st.booleans(), "add_special": st.booleans()})
+
+
+def texts_for(tokenizer):
+    special = st.sampled_from(sorted(tokenizer.special_tokens))
+    parts = st.one_of(texts, latin1_texts, special, st.sampled_from(["ﬁ", "㎏", "e\u0301", "##s"]))
+    joined = st.lists(parts, max_size=3).map("".join).map(lambda text: text[:250])
+    return joined.filter(lambda text: isinstance(result_or_error(tokenizer.count, text), int))

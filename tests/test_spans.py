@@ -7,18 +7,8 @@ import pytest
 import sentencepiece
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
-from outcomes import result_or_error
 from scenarios import TEXTS
-from strategies import latin1_texts, texts
-
-OPTIONS = st.fixed_dictionaries({"parse_special": st.booleans(), "add_special": st.booleans()})
-
-
-def texts_for(tokenizer):
-    special = st.sampled_from(sorted(tokenizer.special_tokens))
-    parts = st.one_of(texts, latin1_texts, special, st.sampled_from(["ﬁ", "㎏", "e\u0301", "##s"]))
-    joined = st.lists(parts, max_size=3).map("".join).map(lambda text: text[:250])
-    return joined.filter(lambda text: isinstance(result_or_error(tokenizer.count, text), int))
+from strategies import OPTIONS, texts_for
 
 
 def may_be_dropped(character):

@@ -9,19 +9,38 @@ function element(tag, text, className = "") {
   return Object.assign(document.createElement(tag), { textContent: text, className });
 }
 
-// Each bar takes the first row where it has room. One of no width, such as an added prefix, gets a cell.
-function barElements(bars) {
+// Cuts a step wherever no bar crosses, so that a long text can wrap.
+// A bar of no width, such as an added prefix, gets a group of its own.
+function groups(cells, bars) {
+  const found = [];
+  for (let from = 0, to; from <= cells.length; from = to) {
+    for (const bar of bars) {
+      if (bar.start === from && bar.end === from) found.push({ from, cells: [" "], bars: [bar] });
+    }
+    to = from + 1;
+    const crosses = (bar) => bar.start < to && to < bar.end;
+    while (bars.some(crosses)) to++;
+    const own = bars.filter((bar) => from <= bar.start && bar.start < Math.min(to, bar.end));
+    if (from < cells.length) found.push({ from, cells: cells.slice(from, to), bars: own });
+  }
+  return found;
+}
+
+// Each bar takes the first row where it has room.
+function draw({ from, cells, bars }) {
+  const group = element("div", "", "group");
+  group.append(...cells.map((cell) => element("div", cell, "cell")));
   const rows = [];
-  return bars.map(([start, end, label, look, detail]) => {
-    const stop = Math.max(end, start + 1);
-    let row = rows.findIndex((taken) => taken.every(([from, to]) => to <= start || stop <= from));
-    if (row < 0) row = rows.push([]) - 1;
-    rows[row].push([start, stop]);
+  for (const { start, end, label, look, detail } of bars) {
+    let row = 0;
+    while (rows[row]?.some((other) => other.start < end && start < other.end)) row++;
+    (rows[row] ??= []).push({ start, end });
     const bar = element("div", label, `bar ${look}`);
     if (detail) bar.append(element("small", detail));
-    bar.style.gridArea = `${row + 2} / ${start + 1} / auto / ${stop + 1}`;
-    return bar;
-  });
+    bar.style.gridArea = `${row + 2} / ${start - from + 1} / auto / span ${end - start || 1}`;
+    group.append(bar);
+  }
+  return group;
 }
 
 function show(wanted) {
@@ -30,7 +49,8 @@ function show(wanted) {
   byId("about").textContent = stage.about;
   byId("note").textContent = note;
   byId("position").textContent = `${stage.title}, step ${index + 1} of ${stage.steps.length}`;
-  byId("drawing").replaceChildren(...cells.map((c) => element("div", c, "cell")), ...barElements(bars));
+  const named = bars.map(([start, end, label, look, detail]) => ({ start, end, label, look, detail }));
+  byId("drawing").replaceChildren(...groups(cells, named).map(draw));
   byId("drawing").querySelector(".new")?.scrollIntoView({ block: "nearest", inline: "nearest" });
   byId("back").disabled = current === 0;
   byId("next").disabled = current === steps.length - 1;

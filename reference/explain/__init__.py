@@ -4,7 +4,6 @@ from dataclasses import replace
 from functools import singledispatch
 
 from ..algorithms.byte_alphabet import spell
-from ..algorithms.unigram import best_path
 from ..engines import EngineModel
 from ..engines.byte_bpe import ByteBpeModel
 from ..engines.cpm import CpmEngine, CpmModel
@@ -13,6 +12,7 @@ from ..formats.jieba_files import stock_segmenter
 from ..tokenizer import Tokenizer
 from .matching import wordpiece_tries
 from .merging import merges_by_rank, merges_by_score
+from .normalizing import normalized_stage
 from .paths import jieba_stages, lattice_stage
 from .stages import Bar, Stage, Step, bars_of, words_stage
 
@@ -22,8 +22,7 @@ LONGEST_TEXT = 500  # each step draws the text again
 def explain(
     tokenizer: Tokenizer, text: str, *, parse_special: bool = False, add_special: bool = False
 ) -> list[Stage]:
-    if len(text) > LONGEST_TEXT:
-        raise ValueError(f"the text has {len(text)} characters; explain takes {LONGEST_TEXT}")
+    _check_length("the text", text, LONGEST_TEXT)
     options = {"parse_special": parse_special, "add_special": add_special}
     ids, pieces = tokenizer.encode(text, **options), tokenizer.pieces(text, **options)
     stages: dict[str, Stage] = {}
@@ -39,6 +38,11 @@ def explain(
         *(stage for stage in stages.values() if any(step.cells for step in stage.steps)),
         result,
     ]
+
+
+def _check_length(name: str, text: str, limit: int) -> None:
+    if len(text) > limit:
+        raise ValueError(f"{name} has {len(text)} characters; explain takes at most {limit}")
 
 
 @singledispatch
@@ -78,11 +82,11 @@ def _cpm(model: CpmModel, text: str) -> list[Stage]:
 def _sentencepiece(model: SentencePieceModel, text: str) -> list[Stage]:
     engine = SentencePieceEngine(model)
     normalized = model.normalizer.normalize(text.encode())
-    about = "The model's rules are applied, and each space becomes ▁."
-    first = Stage("Normalized", about, [Step(normalized, bars_of([normalized]))])
+    _check_length("the normalized text", normalized, 2 * LONGEST_TEXT)
+    first = normalized_stage(text, model.normalizer)
     if model.algorithm == "unigram":
         lattice = list(engine.unigram.lattice(normalized))
-        return [first, lattice_stage(normalized, lattice, best_path(lattice))]
+        return [first, lattice_stage(normalized, lattice)]
     if model.algorithm == "bpe":
         symbols = engine.symbols(normalized)
         return [first, merges_by_score(symbols, engine.ranks, model.normalizer.symbols)]

@@ -6,26 +6,35 @@ from itertools import chain
 from ..algorithms.jieba_cut import BLOCK, Segmenter
 from ..algorithms.jieba_hmm import UNSEEN, Hmm, best_tags, trellis
 from ..algorithms.jieba_route import best_route, best_steps, word_graph
-from ..algorithms.unigram import Edge
+from ..algorithms.unigram import Edge, best_path
 from .stages import Bar, Look, Stage, Step, bars_of
 
 
-def lattice_stage(text: str, lattice: Sequence[list[Edge]], path: Sequence[Edge]) -> Stage:
+def lattice_stage(text: str, lattice: Sequence[list[Edge]]) -> Stage:
     def bars(edges: Iterable[Edge], look: Look) -> list[Bar]:
         return [
             Bar(start, end, text[start:end], look, f"{score:.1f}") for start, end, score in edges
         ]
 
-    stage = Stage("Lattice", "Each piece that fits is an edge. The path with the highest sum wins.")
-    seen: list[Bar] = []
-    for start, edges in enumerate(lattice):
-        new = bars(edges, "tried")
-        note = f"from {start}: " + ", ".join(f"{bar.label} {bar.detail}" for bar in new)
-        seen += new
-        stage.steps.append(Step(text, list(seen), note))
+    about = "Each piece that fits is an edge. Only the best way to each place is kept."
+    stage = Stage("Lattice", about)
+    path: list[Edge] = []
+    sums = [0.0]
+    for place in range(1, len(text) + 1):
+        so_far = [[edge for edge in edges if edge.end <= place] for edges in lattice[:place]]
+        *before, last = path = best_path(so_far)
+        sums.append(sum(edge.score for edge in path))
+        rivals = [edge for edge in chain(*so_far) if edge.end == place and edge != last]
+        beaten = ", ".join(
+            f"{text[e.start : e.end]} ({sums[e.start] + e.score:.1f})" for e in rivals
+        )
+        note = f"to {place}: sum {sums[place]:.1f}" + (
+            f", better than by {beaten}" if rivals else ""
+        )
+        drawn = bars(before, "kept") + bars([last], "new") + bars(rivals, "tried")
+        stage.steps.append(Step(text, drawn, note))
     losers = bars((edge for edge in chain(*lattice) if edge not in path), "tried")
-    note = f"best path, sum {sum(edge.score for edge in path):.1f}"
-    stage.steps.append(Step(text, bars(path, "new") + losers, note))
+    stage.steps.append(Step(text, bars(path, "new") + losers, f"the best path: sum {sums[-1]:.1f}"))
     return stage
 
 
