@@ -36,7 +36,7 @@ def compare(
     text = options.read_input(text, file, encoding)
     special = {"parse_special": parse_special, "add_special": add_special}
     names = models or demo_names()
-    each_kind: list[Any] = list(kinds or [None])
+    each_kind: list[str | None] = [*kinds] if kinds else [None]
     if len(each_kind) not in (1, len(names)):
         raise ValueError(f"give --kind once, or once for each of the {len(names)} models")
     results: list[dict[str, Any]] = []
