@@ -1,0 +1,1 @@
+"""Checks that need a build of the C core of their own. docs/safety.md says how to run them."""

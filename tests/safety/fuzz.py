@@ -1,0 +1,17 @@
+"""Run one fuzz target. This needs the core of `cores.with_address_sanitizer`."""
+
+import gc
+import sys
+from pathlib import Path
+
+import atheris
+
+from .choices import Choices
+from .targets import TARGETS
+
+_, name, folder, *options = sys.argv
+target = TARGETS[name](Path(folder))
+gc.freeze()
+defaults = ["-max_len=512", "-len_control=0", "-timeout=120", "-rss_limit_mb=4096"]
+atheris.Setup([name, *defaults, *options], lambda data: target(Choices(data)))
+atheris.Fuzz()

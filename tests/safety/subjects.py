@@ -1,0 +1,61 @@
+"""Small models that between them reach every engine, and a text that reaches their slow paths.
+
+A model that is added to `_make_models` is fuzzed, starved of memory, and shared between threads.
+"""
+
+import pickle
+import random
+import shutil
+
+from scenarios import DEMOS
+from sentencepiece_models import NORMAL, UNUSED, make_up, train
+
+from tokenmirror import reference
+
+
+def save_models(folder):
+    """Run this without sanitizers, which would report on sentencepiece's trainer."""
+    (folder / "models.pickle").write_bytes(pickle.dumps(_make_models(folder)))
+    return folder
+
+
+def saved_models(folder):
+    """Return the arguments of `load`, by name."""
+    return pickle.loads((folder / "models.pickle").read_bytes())
+
+
+def _make_models(folder):
+    def sentencepiece(name, data):
+        (folder / f"{name}.model").write_bytes(data)
+        return {"model": folder / f"{name}.model"}
+
+    (rules := folder / "rules.tsv").write_text("61 62\t58\n61 62 63\t20 4E2D\n65\t\n")
+    small_maps = {"normalization_rule_tsv": rules, "denormalization_rule_tsv": rules}
+    halves = [("a", -1, NORMAL), ("ab", -2, UNUSED), ("abc", -3, NORMAL), ("aa", -4, UNUSED)]
+
+    unordered = shutil.copytree(DEMOS / "demo-bpe", folder / "unordered")
+    header, *merges = (unordered / "merges.txt").read_bytes().splitlines(keepends=True)
+    (unordered / "merges.txt").write_bytes(b"".join([header, *reversed(merges)]))
+
+    files = (DEMOS / "demo-bpe" / name for name in ("vocab.json", "merges.txt"))
+    reference.SapnousTokenizer(*files).save_pretrained(folder / "sapnous")
+    return {
+        "byte-bpe": {"model": "demo-bpe"},
+        "unordered merges": {"model": unordered},
+        "sapnous": {"model": folder / "sapnous", "kind": "sapnous"},
+        "cpm": {"model": "demo-cpm", "corrected": True},
+        "sentencepiece bpe": {"model": "demo-spm"},
+        "unused pieces": sentencepiece("unused", make_up("BPE", halves)),
+        "unigram": sentencepiece("unigram", train(user_defined_symbols="if")),
+        "two maps": sentencepiece("maps", train(byte_fallback=True, **small_maps)),
+        "word": sentencepiece("word", train(model_type="word")),
+    }
+
+
+def varied_text(tokenizer, words, seed=0):
+    """Return that many new words, some of them long, and a few runs."""
+    chance = random.Random(seed)
+    letters = "etaoinshrabc" + ("é" if tokenizer.kind == "sapnous" else "的我们鑫ﬁ🦊")
+    lengths = (chance.choice([3, 5, 8, 20]) for _ in range(words))
+    made = ["".join(chance.choices(letters, k=length)) for length in lengths]
+    return " ".join([*made, "l" * 260, " " * 40, "the" * 30, letters[-1] * 100])
