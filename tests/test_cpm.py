@@ -186,6 +186,11 @@ def test_a_vocabulary_without_eod_is_cpm_only_on_request(half, tmp_path):
     assert (tokenizer.encode("the"), tokenizer.eos_id) == ([1], None)
 
 
+def test_a_name_in_capitals_is_a_vocabulary_too(half, tmp_path):
+    (tmp_path / "VOCAB.TXT").write_bytes(DEMO.read_bytes())
+    assert half.load(tmp_path / "VOCAB.TXT").encode(TEXT) == half.load("demo-cpm").encode(TEXT)
+
+
 @pytest.mark.parametrize("change", HARMLESS)
 def test_a_harmless_change_gives_the_clean_vocabulary(half, change, tmp_path):
     (tmp_path / "my vocab.txt").write_bytes(HARMLESS[change](DEMO.read_bytes()))

@@ -57,7 +57,7 @@ class NamedFile:
         elif path.suffix == ".txt" and "merges" in stem:
             partner = path.with_name(stem.replace("merges", "vocab") + ".json")
             self.paths = {"vocab.json": partner, "merges.txt": path}
-        elif path.suffix == ".txt":
+        elif path.suffix.lower() == ".txt":
             self.paths = {"vocab.txt": path}
 
     def get(self, name: str) -> ModelFile | None:
