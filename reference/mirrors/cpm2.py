@@ -13,6 +13,7 @@ from ..engines import Engine, Ids, python_engine
 from ..engines.base import UnknownIdError, id_list
 from ..engines.cpm import SPACE, STAND_INS, CpmModel, cut_words
 from ..formats.model_file import ModelFile, PathLike
+from ..formats.places import DEMOS
 from ..formats.vocab_txt import read_vocab
 from ..pickling import check_stamp, stamped
 
@@ -129,8 +130,7 @@ def _numbered(pieces: Iterable[str]) -> dict[str, int]:
 class EncDecTokenizer:
     """CPM-2's tokenizer: jieba's words, WordPiece within each, and a filter for spaces.
 
-    >>> from ..formats.places import DEMOS
-    >>> tokenizer = EncDecTokenizer(DEMOS / "demo-cpm" / "vocab.txt")
+    >>> tokenizer = EncDecTokenizer("demo-cpm")
     >>> tokenizer.tokenize("我们 read the 书")
     ['我们', '▂', 'read', '▂', 'the', '▂', '书']
     >>> tokenizer.convert_ids_to_tokens(tokenizer.encode("我们 read the 书"))
@@ -149,7 +149,8 @@ class EncDecTokenizer:
         *,
         corrected: bool = False,
     ) -> None:
-        model = read_model(ModelFile.read(vocab_file), corrected=corrected)
+        path = DEMOS / "demo-cpm" / "vocab.txt" if vocab_file == "demo-cpm" else vocab_file
+        model = read_model(ModelFile.read(path), corrected=corrected)
         self.max_len = max_len if max_len is not None else 10**12
         self.wordpiece_tokenizer = self._new_wordpiece(model.vocab)
         self._set_up(model, self.wordpiece_tokenizer)

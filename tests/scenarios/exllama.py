@@ -5,6 +5,8 @@ import inspect
 import pickle
 from itertools import product
 
+from sentencepiece_models import NORMAL, make_up
+
 from . import TEXTS, Case, Departure, raising, scenario
 
 ORACLES = ["sentencepiece", "torch"]
@@ -135,6 +137,17 @@ def arrays(api, model, folder):
         single = twin.encode("the end<s>", encode_special_characters=True)
         yield Case(f"changed settings, {name}", lambda: described((*batch, single)))
         yield Case(f"decoded, {name}", lambda: [twin.decode(batch[0]), twin.decode(single, True)])
+
+
+@scenario("exllama-zero", models={"made-up": "demo-spm"}, oracles=ORACLES)
+def a_real_id_zero(api, model, folder):
+    """The real models never give id 0 for a text. This one does, for each unknown character."""
+    (folder / "tokenizer.model").write_bytes(make_up("BPE", [("▁", 0, NORMAL), ("a", 0, NORMAL)]))
+    tokenizer = without_torch(api, folder)
+    ids, mask = tokenizer.encode(["a?a a", "?"], return_mask=True, max_seq_len=8)
+    yield Case("masked as padding", lambda: described((ids, mask)))
+    yield Case("dropped from a batch", lambda: tokenizer.decode(ids))
+    yield Case("kept in a row", lambda: tokenizer.decode(ids[0]))
 
 
 @scenario("exllama-files", models={"demo": "demo-spm"}, oracles=ORACLES, uses_engine=False)
