@@ -27,7 +27,16 @@ static bool follow(const character_map *map, uint32_t *base, uint8_t byte) {
     return true;
 }
 
-bool starts_rule(const character_map *map, uint8_t first, uint8_t second) {
+bool has_longer_rule(const character_map *map, const uint8_t *text, size_t length, bool next[256]) {
     uint32_t base = map->root;
-    return follow(map, &base, first) && follow(map, &base, second);
+    for (size_t at = 0; at < length; at++)
+        if (!follow(map, &base, text[at]))
+            return false;
+    bool found = false;
+    for (int byte = 0; byte < 256; byte++) {
+        uint32_t after = base;
+        if (follow(map, &after, byte))
+            found = next[byte] = true;
+    }
+    return found;
 }

@@ -26,8 +26,8 @@ typedef struct {
 tm_status character_map_build(character_map *map, const tm_normalizer *spec);
 void character_map_free(character_map *map);
 
-// Whether some rule may start with these two bytes.
-bool starts_rule(const character_map *map, uint8_t first, uint8_t second);
+// Whether some rule may start with this text and go on. Marks each byte that it could go on with.
+bool has_longer_rule(const character_map *map, const uint8_t *text, size_t length, bool next[256]);
 
 ALWAYS_INLINE uint32_t base_after(uint32_t place, uint32_t unit) {
     return place ^ (unit >> 10 << (unit >> 6 & 8));

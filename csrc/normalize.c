@@ -1,6 +1,7 @@
 #include "normalize.h"
 
 enum { SLACK = 1 }; // for the added space
+enum { SHORTCUTS = 0x10000 };
 
 ALWAYS_INLINE text_part next_part(const normalizer *normalizer, const uint8_t *text, size_t room) {
     uint32_t length = trie_longest(&normalizer->symbols, text, room).length;
@@ -14,25 +15,41 @@ ALWAYS_INLINE text_part next_part(const normalizer *normalizer, const uint8_t *t
                   : (text_part){(const uint8_t *)REPLACEMENT_CHARACTER, REPLACEMENT_WIDTH, 1};
 }
 
+static shortcut find_shortcut(normalizer *normalizer, uint32_t code) {
+    uint32_t width = 1 + (code >= 0x80) + (code >= 0x800);
+    uint8_t text[4] = {width == 1 ? code : 0xFF00 >> width | code >> 6 * (width - 1)};
+    for (uint32_t at = 1; at < width; at++)
+        text[at] = 0x80 | (code >> 6 * (width - 1 - at) & 0x3F);
+    text_part part = next_part(normalizer, text, width);
+    if (has_bit(normalizer->symbols.first_bytes, text[0]) || part.used != width ||
+        part.length > width || starts_with_mark(part.bytes, part.length) ||
+        (part.length > 1 && memchr(part.bytes, ' ', part.length)))
+        return (shortcut){0};
+    shortcut it = {.length = part.length};
+    it.may_go_on = has_longer_rule(&normalizer->rules, text, width, normalizer->goes_on);
+    memcpy(it.bytes, part.bytes, part.length);
+    return it;
+}
+
 tm_status normalizer_build(normalizer *normalizer, const tm_normalizer *spec) {
     normalizer->add_space = spec->add_space;
     normalizer->add_at_end = spec->add_at_end;
     normalizer->collapse_spaces = spec->collapse_spaces;
     normalizer->mark_spaces = spec->mark_spaces;
     TRY(character_map_build(&normalizer->rules, spec));
-    for (uint8_t byte = 0; byte < 0x80; byte++) {
-        text_part part = next_part(normalizer, &byte, 1);
-        bool stands_alone = part.length == 1 && !has_bit(normalizer->symbols.first_bytes, byte);
-        for (uint8_t next = 0; next < 0x80; next++)
-            stands_alone &= !starts_rule(&normalizer->rules, byte, next);
-        normalizer->before_ascii[byte] = stands_alone ? part.bytes[0] : 0;
-    }
+    if (!normalizer->rules.units && !normalizer->collapse_spaces)
+        return TM_OK;
+    if (!(normalizer->shortcuts = allocate_zeroed(SHORTCUTS, sizeof(shortcut))))
+        return TM_NO_MEMORY;
+    for (uint32_t code = 0; code < SHORTCUTS; code++)
+        normalizer->shortcuts[code] = find_shortcut(normalizer, code);
     return TM_OK;
 }
 
 void normalizer_free(normalizer *normalizer) {
     character_map_free(&normalizer->rules);
     trie_free(&normalizer->symbols);
+    tm_free(normalizer->shortcuts);
 }
 
 size_t copy_unmarked(uint8_t *out, const uint8_t *text, size_t length) {
@@ -61,6 +78,19 @@ tm_status spell_out_marks(tm_bytes *text, size_t from) {
     return TM_OK;
 }
 
+// Reads three bytes. The width is 0 if they start no character of that many at most. A surrogate
+// passes, since it has no shortcut.
+ALWAYS_INLINE character short_character(const uint8_t *at) {
+    if (at[0] < 0x80)
+        return (character){at[0], 1};
+    uint32_t two = (at[0] & 0x1F) << 6 | (at[1] & 0x3F), three = two << 6 | (at[2] & 0x3F);
+    if (UNLIKELY(!continues_character(at[1])))
+        return (character){0};
+    if (at[0] >> 4 == 0xE && continues_character(at[2]) && three >= 0x800)
+        return (character){three, 3};
+    return at[0] >> 5 == 6 && two >= 0x80 ? (character){two, 2} : (character){0};
+}
+
 // `out` always has room for the rest of the text as it is.
 static tm_status map_text(const normalizer *shared, const uint8_t *text, const uint8_t *end,
                           tm_bytes *out) {
@@ -69,21 +99,20 @@ static tm_status map_text(const normalizer *shared, const uint8_t *text, const u
     bool drop_space = collapse;
     uint8_t *write = out->items + out->count;
     while (text < end) {
-        for (uint8_t byte;
-             end - text > 1 && (byte = normalizer.before_ascii[text[0]]) && text[1] < 0x80;
-             text++) {
-            bool collapsible = collapse & (byte == ' ');
-            *write = byte;
-            write += !(collapsible & drop_space);
+        while (normalizer.shortcuts && end - text >= (ptrdiff_t)sizeof(shortcut)) {
+            character c = short_character(text);
+            if (UNLIKELY(!c.width))
+                break;
+            shortcut it = normalizer.shortcuts[c.code];
+            if (UNLIKELY(!it.length || (it.may_go_on & normalizer.goes_on[text[c.width]])))
+                break;
+            bool collapsible = collapse & (it.bytes[0] == ' ');
+            memcpy(write, &it, sizeof it);
+            write += it.length - (collapsible & drop_space);
             drop_space = collapsible;
+            text += c.width;
         }
         text_part part = next_part(&normalizer, text, end - text);
-        // Most of what is left are characters of three bytes that stay as they are.
-        if (part.bytes == text && part.length == 3 && text[0] > (uint8_t)SPACE_MARK[0]) {
-            memcpy(write, text, 3);
-            write += 3, text += 3, drop_space = false;
-            continue;
-        }
         text += part.used;
         while (drop_space && part.length && part.bytes[0] == ' ')
             part.bytes++, part.length--;
@@ -119,8 +148,7 @@ tm_status normalize(const normalizer *normalizer, const uint8_t *text, size_t le
     TRY(reserve_bytes(out, length + SLACK));
     if (normalizer->add_space && !normalizer->add_at_end)
         out->items[out->count++] = ' ';
-    // Without rules or collapsing, nearly every text stays as it is.
-    if (!normalizer->rules.units && !normalizer->collapse_spaces && is_regular(text, length)) {
+    if (!normalizer->shortcuts && is_regular(text, length)) {
         memcpy(out->items + out->count, text, length);
         out->count += length;
     } else {

@@ -8,12 +8,21 @@
 #include "character_map.h"
 #include "trie.h"
 
+// What a character becomes, if that is at most three bytes and holds no space but a lone one.
+typedef struct {
+    uint8_t bytes[3];
+    uint8_t length : 2;    // 0 if the character takes a closer look
+    uint8_t may_go_on : 1; // as the start of a longer rule
+} shortcut;
+
 typedef struct {
     character_map rules;
     trie symbols;
     bool add_space, add_at_end, collapse_spaces, mark_spaces;
-    // What an ASCII byte becomes when ASCII follows it, or 0 if that takes a closer look.
-    uint8_t before_ascii[256];
+    // For each character of up to three bytes. NULL without rules or collapsing, where nearly every
+    // text stays as it is.
+    shortcut *shortcuts;
+    bool goes_on[256]; // whether a byte can be the next in a rule, after its first character
 } normalizer;
 
 // The symbols must be in place first. Free the normalizer whatever the status.
