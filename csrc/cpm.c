@@ -21,6 +21,8 @@ static const char *with_stand_ins(const uint8_t *word, uint32_t length) {
 }
 
 static tm_status encode_new_words(const void *model, new_word *words, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        wordpiece_prefetch(model, words[i].bytes, words[i].length);
     for (new_word *word = words; word < words + count; word++) {
         const char *respelled =
             word->length <= 2 ? with_stand_ins(word->bytes, word->length) : NULL;

@@ -1,18 +1,23 @@
 #include "wordpiece.h"
 
 enum { STARTING, CONTINUING, ROOTS };
-enum { NO_POPS, UNKNOWN_POP, FIXED_POPS };
+// Most nodes pop just one piece. That is named by ONLY and the piece, which saves a cache miss.
+enum { NO_POPS, ONLY = 1 << 30 };
+
+ALWAYS_INLINE pop pop_named(const wordpiece *wordpiece, uint32_t name) {
+    return name & ONLY ? (pop){name - ONLY, NO_POPS, 1} : wordpiece->pops[name];
+}
 
 // ---- Covering a word
 
 // Gives up the walk at a node: writes its pops, and returns the node to go on from.
 ALWAYS_INLINE uint32_t fail(const wordpiece *wordpiece, uint32_t node, uint32_t **out) {
     const trie_node *failed = &wordpiece->trie.nodes[node];
-    const pop *pop = &wordpiece->pops[failed->failure.last_pop];
+    pop pop = pop_named(wordpiece, failed->failure.last_pop);
     uint32_t *first = *out;
-    *out += pop->count;
-    for (uint32_t *at = *out; at > first; pop = &wordpiece->pops[pop->before])
-        *--at = pop->piece;
+    *out += pop.count;
+    for (uint32_t *at = *out; at > first; pop = pop_named(wordpiece, pop.before))
+        *--at = pop.piece;
     return failed->failure.next;
 }
 
@@ -28,6 +33,20 @@ ALWAYS_INLINE uint32_t step(const wordpiece *wordpiece, uint32_t node, uint32_t 
         node = fail(wordpiece, node, out);
     }
     return child;
+}
+
+void wordpiece_prefetch(const wordpiece *wordpiece, const uint8_t *word, uint32_t length) {
+    enum { WORTH_ASKING = 16 }; // bytes
+    const char_trie *trie = &wordpiece->trie;
+    // Most nodes lie in their home slot, which so stands in for the node.
+    for (uint32_t at = 0, root = STARTING, before = STARTING; at < smaller(length, WORTH_ASKING);
+         root = CONTINUING) {
+        character next = read_character(word + at, length - at);
+        __builtin_prefetch(&trie->nodes[trie_home(trie, trie_edge(before, next.code))]);
+        before = trie_home(trie, trie_edge(root, next.code));
+        __builtin_prefetch(&trie->nodes[before]);
+        at += next.width;
+    }
 }
 
 uint32_t wordpiece_cover(const wordpiece *wordpiece, const uint8_t *word, uint32_t length,
@@ -57,7 +76,8 @@ typedef struct {
 } walk;
 
 static uint32_t add_pop(wordpiece *wordpiece, uint32_t before, uint32_t piece) {
-    wordpiece->pops[wordpiece->pop_count] = (pop){piece, before, wordpiece->pops[before].count + 1};
+    wordpiece->pops[wordpiece->pop_count] =
+        (pop){piece, before, pop_named(wordpiece, before).count + 1};
     return wordpiece->pop_count++;
 }
 
@@ -71,7 +91,7 @@ static walk *add_pieces(wordpiece *wordpiece, uint32_t root, tm_strings strings,
         trie_node *end =
             &wordpiece->trie.nodes[char_trie_add(&wordpiece->trie, root, text, length)];
         end->failure.next = CONTINUING;
-        end->failure.last_pop = add_pop(wordpiece, NO_POPS, piece);
+        end->failure.last_pop = ONLY + piece;
         *walks++ = (walk){text, length, root};
     }
     return walks;
@@ -101,7 +121,7 @@ static void link_failures(wordpiece *wordpiece, walk *walks, size_t count, uint3
                     link_node(wordpiece, &nodes[from.node], next.code, &nodes[child], scratch);
                 } else {
                     nodes[child].failure.next = CONTINUING;
-                    nodes[child].failure.last_pop = UNKNOWN_POP;
+                    nodes[child].failure.last_pop = ONLY + wordpiece->unknown;
                 }
             }
             if (from.length > next.width)
@@ -113,6 +133,8 @@ static void link_failures(wordpiece *wordpiece, walk *walks, size_t count, uint3
 
 tm_status wordpiece_build(wordpiece *wordpiece, const tm_wordpiece_model *model) {
     *wordpiece = (struct wordpiece){.unknown = model->unknown, .longest_word = model->longest_word};
+    if ((model->starting.count | model->continuing.count | model->unknown) >= ONLY)
+        return TM_BAD_MODEL;
     size_t characters = 0;
     TRY(add_up_characters(model->starting, &characters));
     TRY(add_up_characters(model->continuing, &characters));
@@ -120,13 +142,12 @@ tm_status wordpiece_build(wordpiece *wordpiece, const tm_wordpiece_model *model)
 
     // Along one string, each new pop stands for at least one character that no other one does.
     size_t strings = (size_t)model->starting.count + model->continuing.count;
-    wordpiece->pops = allocate(FIXED_POPS + strings + characters, sizeof *wordpiece->pops);
+    wordpiece->pops = allocate(1 + characters, sizeof *wordpiece->pops);
     walk *walks = allocate(strings, sizeof *walks);
     uint32_t *scratch = allocate(characters, sizeof *scratch);
     bool allocated = wordpiece->pops && walks && scratch;
     if (allocated) {
         wordpiece->pops[wordpiece->pop_count++] = (pop){0};
-        add_pop(wordpiece, NO_POPS, model->unknown);
         walk *end = add_pieces(wordpiece, STARTING, model->starting, walks);
         end = add_pieces(wordpiece, CONTINUING, model->continuing, end);
         link_failures(wordpiece, walks, end - walks, scratch);

@@ -27,6 +27,9 @@ typedef struct wordpiece {
 tm_status wordpiece_build(wordpiece *wordpiece, const tm_wordpiece_model *model);
 void wordpiece_free(wordpiece *wordpiece);
 
+// Asks for the nodes that covering the word is likely to need, so that many words wait together.
+void wordpiece_prefetch(const wordpiece *wordpiece, const uint8_t *word, uint32_t length);
+
 // Writes the word's pieces and returns how many: at most one a character, or one for an empty word.
 uint32_t wordpiece_cover(const wordpiece *wordpiece, const uint8_t *word, uint32_t length,
                          uint32_t *pieces);
