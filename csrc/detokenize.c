@@ -2,7 +2,7 @@
 
 #include "normalize.h"
 
-enum { STARTS_WITH_MARK = 1, PART_OF_CHARACTER = 2 };
+enum { STARTS_WITH_MARK = 1, PART_OF_CHARACTER, PRINTS_NOTHING };
 
 static tm_status list_surfaces(detokenizer *detokenizer, const tm_sentencepiece_model *model,
                                tm_bytes *bytes, uint32_t *offsets) {
@@ -23,6 +23,8 @@ static tm_status list_surfaces(detokenizer *detokenizer, const tm_sentencepiece_
         if (bytes->count > UINT32_MAX)
             return TM_BAD_MODEL;
         offsets[piece + 1] = bytes->count;
+        if (offsets[piece + 1] == offsets[piece])
+            detokenizer->traits[piece] = PRINTS_NOTHING;
     }
     for (int byte = 0; byte < 256 && model->byte_pieces; byte++) {
         uint32_t piece = model->byte_pieces[byte];
@@ -36,6 +38,7 @@ static tm_status list_surfaces(detokenizer *detokenizer, const tm_sentencepiece_
 
 tm_status detokenizer_build(detokenizer *detokenizer, const tm_sentencepiece_model *model) {
     uint32_t count = model->pieces.count;
+    detokenizer->byte_fallback = model->byte_pieces != NULL;
     detokenizer->drop_one_space = model->normalizer.add_space;
     detokenizer->drop_all_spaces = model->normalizer.collapse_spaces;
     detokenizer->traits = allocate_zeroed(count, 1);
@@ -73,6 +76,44 @@ static uint32_t character_width(const detokenizer *detokenizer, const uint32_t *
     return valid_width(bytes, 4);
 }
 
+// Everything between two stray bytes is joined in one go.
+static tm_status join_around_strays(const detokenizer *detokenizer, const uint32_t *ids,
+                                    size_t count, tm_bytes *out) {
+    const piece_table *surfaces = &detokenizer->surfaces;
+    size_t done = 0;
+    for (size_t at = 0, width; at < count; at += width) {
+        width = detokenizer->traits[ids[at]] == PART_OF_CHARACTER
+                    ? character_width(detokenizer, ids + at, count - at)
+                    : 1;
+        if (UNLIKELY(!width)) {
+            TRY(join_pieces(surfaces, ids + done, at - done, out));
+            TRY(append(out, REPLACEMENT_CHARACTER, REPLACEMENT_WIDTH));
+            done = at + (width = 1);
+        }
+    }
+    return join_pieces(surfaces, ids + done, count - done, out);
+}
+
+// Stray bytes are rare, and it is quicker to look for them in the text than among the ids. The text
+// shows them all, unless a piece that prints nothing stands inside a character.
+static tm_status join_checked(const detokenizer *detokenizer, const uint32_t *ids, size_t count,
+                              tm_bytes *out) {
+    size_t start = out->count;
+    TRY(join_pieces(&detokenizer->surfaces, ids, count, out));
+    if (!detokenizer->byte_fallback)
+        return TM_OK;
+    bool has_bytes = false, may_hide = false, after_byte = false;
+    for (size_t i = 0; i < count; i++) {
+        uint8_t traits = detokenizer->traits[ids[i]];
+        may_hide |= after_byte & (traits == PRINTS_NOTHING);
+        has_bytes |= after_byte = traits == PART_OF_CHARACTER;
+    }
+    if (!has_bytes || (!may_hide && is_regular(out->items + start, out->count - start)))
+        return TM_OK;
+    out->count = start;
+    return join_around_strays(detokenizer, ids, count, out);
+}
+
 tm_status detokenize(const detokenizer *detokenizer, const uint32_t *ids, size_t count,
                      tm_bytes *out) {
     const piece_table *surfaces = &detokenizer->surfaces;
@@ -94,16 +135,5 @@ tm_status detokenize(const detokenizer *detokenizer, const uint32_t *ids, size_t
             break;
         }
     }
-    // Everything between two stray bytes is joined in one go.
-    for (size_t at = done, width; at < count; at += width) {
-        width = traits[ids[at]] == PART_OF_CHARACTER
-                    ? character_width(detokenizer, ids + at, count - at)
-                    : 1;
-        if (UNLIKELY(!width)) {
-            TRY(join_pieces(surfaces, ids + done, at - done, out));
-            TRY(append(out, REPLACEMENT_CHARACTER, REPLACEMENT_WIDTH));
-            done = at + (width = 1);
-        }
-    }
-    return done < count ? join_pieces(surfaces, ids + done, count - done, out) : TM_OK;
+    return done < count ? join_checked(detokenizer, ids + done, count - done, out) : TM_OK;
 }

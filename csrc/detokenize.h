@@ -8,7 +8,7 @@
 typedef struct {
     piece_table surfaces; // what each piece prints
     uint8_t *traits;
-    bool drop_one_space, drop_all_spaces;
+    bool byte_fallback, drop_one_space, drop_all_spaces;
 } detokenizer;
 
 // The model's pieces must have been checked. Free the detokenizer whatever the status.

@@ -159,6 +159,13 @@ def test_a_nul_piece_beside_byte_fallback(tmp_path):
         trio.check_ids([1, 2])
 
 
+def test_a_piece_that_prints_nothing_breaks_a_character(tmp_path):
+    trio = Trio(train(byte_fallback=True), tmp_path)
+    first, *rest = (trio.library.piece_to_id(f"<0x{byte:02X}>") for byte in "中".encode())
+    trio.check_ids([first, *rest])
+    trio.check_ids([first, trio.library.eos_id(), *rest])
+
+
 @pytest.fixture(scope="module", params=REAL)
 def real(request, models, tmp_path_factory):
     return Trio((models / request.param).read_bytes(), tmp_path_factory.mktemp("real"))
