@@ -8,11 +8,13 @@ from typing import Annotated
 
 import typer
 
+from .check import check
 from .compare import compare
 from .decode import decode
 from .encode import count, encode
 from .explain import explain
 from .terminal import describe, note
+from .vectors import vectors
 
 __all__ = ["main"]
 
@@ -24,6 +26,8 @@ app.command()(decode)
 app.command()(count)
 app.command()(explain)
 app.command()(compare)
+app.command()(check)
+app.command()(vectors)
 
 
 @app.callback(invoke_without_command=True)

@@ -1,0 +1,116 @@
+"""`tokenmirror check`."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from . import options
+from .output_file import check_writable, save
+from .search_progress import search_progress
+from .terminal import note
+
+MISMATCH, NOT_RUN, INTERRUPTED = 1, 2, 130
+
+SeedOption = Annotated[int, typer.Option("--seed", metavar="N", help="For the random texts.")]
+
+
+def check(
+    model: options.ModelOption = None,
+    kind: options.KindOption = None,
+    against: Annotated[
+        str,
+        typer.Option(
+            metavar="CANDIDATE",
+            help="fast, tiktoken, tokenizers, transformers, sentencepiece, py:MODULE:NAME "
+            "or 'cmd:PROGRAM ARGS'.",
+        ),
+    ] = "fast",
+    seconds: Annotated[
+        float | None,
+        typer.Option(
+            metavar="N",
+            help="Limit on the whole search. Default: 20, or none with --inputs or --exhaustive.",
+        ),
+    ] = None,
+    inputs: Annotated[
+        int | None, typer.Option(metavar="N", help="Stop after this many inputs.")
+    ] = None,
+    seed: SeedOption = 0,
+    corpus: Annotated[
+        list[Path] | None,
+        typer.Option(metavar="PATH", help="Also try this UTF-8 file, or folder. May be repeated."),
+    ] = None,
+    exhaustive: Annotated[
+        bool, typer.Option("--exhaustive", help="Also sweep every code point.")
+    ] = False,
+    only: Annotated[
+        str | None, typer.Option(metavar="JSON", help="Try only this text, a JSON string.")
+    ] = None,
+    ignore_unicode_version: Annotated[
+        bool,
+        typer.Option(
+            "--ignore-unicode-version", help="Leave out what only a newer Unicode version causes."
+        ),
+    ] = False,
+    timeout: Annotated[
+        float, typer.Option(metavar="N", help="Seconds of silence that count as a hang.")
+    ] = 2.0,
+    corrected: options.CorrectedOption = False,
+    parse_special: options.ParseSpecialOption = False,
+    json_file: Annotated[
+        Path | None, typer.Option("--json", metavar="FILE", help="Write the report as JSON.")
+    ] = None,
+    junit_file: Annotated[
+        Path | None, typer.Option("--junit", metavar="FILE", help="Write it as JUnit XML.")
+    ] = None,
+) -> None:
+    """Find the smallest inputs that a tokenizer gets wrong.
+
+    Exits with 0 if it conforms, 1 on a mismatch, and 2 if the check could not be run.
+    """
+    from ..conformance import search
+    from ..conformance.reports.machine import json_report, junit_report
+    from ..conformance.reports.spelling import from_argument
+    from ..conformance.reports.text import text_report
+    from ..conformance.settings import Settings
+
+    settings = Settings(
+        against=against,
+        model=options.model_or_demo(model),
+        kind=kind,
+        corrected=corrected,
+        parse_special=parse_special,
+        seconds=seconds,
+        inputs=inputs,
+        seed=seed,
+        corpus=corpus or (),
+        exhaustive=exhaustive,
+        ignore_unicode_version=ignore_unicode_version,
+        timeout=timeout,
+        only=None if only is None else from_argument(only),
+    )
+    if json_file and junit_file and json_file.resolve() == junit_file.resolve():
+        raise ValueError("--json and --junit name the same file")
+    files = [
+        (path, f) for path, f in ((json_file, json_report), (junit_file, junit_report)) if path
+    ]
+    for path, _ in files:
+        check_writable(path, inputs=settings.corpus)
+    with search_progress(settings.time_limit, inputs) as progress:
+        result = search.check(settings, progress)
+    try:
+        encoding = sys.stdout.encoding
+        print(text_report(result).encode(encoding, "backslashreplace").decode(encoding), flush=True)
+    finally:
+        for path, report in files:
+            save(path, report(result))
+    if result.error:
+        note(f"error: {result.error}")
+    if result.findings:
+        raise typer.Exit(MISMATCH)
+    if result.error:
+        raise typer.Exit(
+            INTERRUPTED if isinstance(result.stopped_by, KeyboardInterrupt) else NOT_RUN
+        )

@@ -1,0 +1,31 @@
+"""Files that a command writes. An earlier file stays whole until the new one is complete."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+
+from ..reference.formats.model_file import PathLike, write_text
+
+
+def check_writable(path: Path, inputs: Iterable[PathLike] = ()) -> None:
+    """Refuse now what would otherwise fail only after all the work."""
+    if path.is_dir():
+        raise ValueError(f"cannot write {path}: it is a folder")
+    if not path.parent.is_dir():
+        raise ValueError(f"cannot write {path}: there is no folder {path.parent}")
+    if not os.access(path if path.exists() else path.parent, os.W_OK):
+        raise ValueError(f"cannot write {path}: permission denied")
+    if any(path.resolve() == Path(source).resolve() for source in inputs):
+        raise ValueError(f"will not write over {path}, which is also an input")
+
+
+def save(path: Path, text: str) -> None:
+    try:
+        if path.exists() and not path.is_file():  # a device or a pipe must not be replaced
+            path.write_bytes(text.encode())
+        else:
+            write_text(path.resolve(), text)
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise ValueError(f"cannot write {path}: {error.strerror}") from None

@@ -1,0 +1,60 @@
+"""The check as an assertion, for a test suite."""
+
+import os
+from collections.abc import Iterable
+
+from ..reference.formats.model_file import PathLike
+from .reports.text import text_report
+from .search import check
+from .settings import DEFAULT_TIMEOUT, Settings
+
+
+def assert_conforms(
+    candidate: object,
+    model: PathLike,
+    *,
+    kind: str | None = None,
+    corrected: bool = False,
+    parse_special: bool = False,
+    seconds: float | None = None,
+    inputs: int | None = None,
+    seed: int = 0,
+    corpus: PathLike | Iterable[PathLike] = (),
+    exhaustive: bool = False,
+    ignore_unicode_version: bool = False,
+    timeout: float = DEFAULT_TIMEOUT,
+    only: str | None = None,
+) -> None:
+    """Raise AssertionError, with the report, unless the candidate encodes as the reference does.
+
+    The candidate is a function from text to ids, an object with `encode` and perhaps `decode`, or
+    anything that `tokenmirror check --against` takes. It runs in a fork of this process. The
+    options are that command's. With `inputs` and no `seconds`, every run tries the same texts.
+
+    A check that cannot be run, or that compares nothing, raises ValueError or OSError.
+
+    >>> assert_conforms("fast", "demo-bpe", inputs=300)
+    """
+    __tracebackhide__ = True
+    settings = Settings(
+        against=candidate,
+        model=model,
+        kind=kind,
+        corrected=corrected,
+        parse_special=parse_special,
+        seconds=seconds,
+        inputs=inputs,
+        seed=seed,
+        corpus=[corpus] if isinstance(corpus, str | os.PathLike) else list(corpus),
+        exhaustive=exhaustive,
+        ignore_unicode_version=ignore_unicode_version,
+        timeout=timeout,
+        only=only,
+    )
+    result = check(settings)
+    if isinstance(result.stopped_by, KeyboardInterrupt):
+        raise result.stopped_by
+    if result.findings:
+        raise AssertionError(f"the candidate does not conform\n\n{text_report(result)}")
+    if result.error:
+        raise result.stopped_by or ValueError(result.error)

@@ -1,0 +1,97 @@
+"""The tokenizer under test, kept in a child process so that nothing it does can end the run."""
+
+from collections.abc import Iterator, Sequence
+
+from ..clock import Clock
+from .child import Child, Program
+from .protocol import (
+    CandidateError,
+    Failure,
+    Message,
+    Value,
+    answer_to,
+    line_of,
+    read_reply,
+    request_for,
+)
+
+START_PATIENCE = 60.0
+WARM_UP_PATIENCE = 5.0
+PATIENCE_PER_CHARACTER = 20e-6
+
+
+class Candidate:
+    """It is started again whenever it has died, hung or lost its place in the conversation."""
+
+    def __init__(self, program: Program, greeting: Message) -> None:
+        self._program, self._greeting = program, greeting
+        self._child: Child | None = None
+        self._warms_up = True
+        starting = Clock()
+        about = self._start(starting)
+        self.start_seconds = starting.elapsed()
+        self.name = str(about["name"]) if about.get("name") else None
+        self.decodes = about.get("decode") is True
+        self.takes_surrogates = about.get("surrogates") is True
+
+    def ask(
+        self, values: Sequence[Value], patience: float, clock: Clock
+    ) -> Iterator[Value | Failure]:
+        """Encode each text and decode each list of ids. Ends early if the child is lost."""
+        if self._child is None:
+            self._start(clock)
+        child = self._child
+        assert child is not None
+        child.send(b"".join(line_of(request_for(value)) for value in values))
+        unanswered = len(values)
+        try:
+            for value in values:
+                reply = _reply(child, patience + len(value) * PATIENCE_PER_CHARACTER, clock)
+                answer = reply if isinstance(reply, Failure) else answer_to(value, reply)
+                if isinstance(answer, Failure) and answer.problem != "raises":
+                    self.stop()
+                    yield answer
+                    return
+                unanswered -= 1
+                yield answer
+        finally:
+            if unanswered and self._child is child:
+                self.stop()  # its late replies would be taken for answers to the next requests
+
+    def stop(self) -> None:
+        if self._child is not None:
+            self._child.stop()
+            self._child = None
+
+    def _start(self, clock: Clock) -> Message:
+        child = self._child = Child(self._program)
+        try:
+            child.send(line_of(self._greeting))
+            about = _reply(child, START_PATIENCE, clock)
+            if isinstance(about, Failure):
+                hint = "; does it flush after each line?" if about.problem == "hangs" else ""
+                raise CandidateError(f"the candidate did not start: {about.message}{hint}")
+            if about.get("protocol") != self._greeting["protocol"]:
+                raise CandidateError(
+                    f'the candidate must answer "start" with "protocol": '
+                    f"{self._greeting['protocol']}, but answered {about!r:.80}"
+                )
+            if self._warms_up and not self._warm_up(child, clock):
+                self._warms_up = False
+                self.stop()
+                return self._start(clock)
+        except BaseException:
+            self.stop()
+            raise
+        return about
+
+    def _warm_up(self, child: Child, clock: Clock) -> bool:
+        """Let it load what it loads on first use, which must not pass for a hang."""
+        child.send(line_of(request_for("a")))
+        reply = _reply(child, WARM_UP_PATIENCE, clock)
+        return not isinstance(reply, Failure) or reply.problem == "raises"
+
+
+def _reply(child: Child, patience: float, clock: Clock) -> Message | Failure:
+    line = child.receive(patience, clock)
+    return line if isinstance(line, Failure) else read_reply(line)

@@ -1,0 +1,73 @@
+"""From what the user names, such as `tiktoken` or `cmd:node port.mjs`, to a running candidate."""
+
+import shlex
+import sys
+from collections.abc import Callable
+from functools import partial, reduce
+from importlib import import_module, metadata
+from pathlib import Path
+
+from ..judge import Judge
+from .candidate import Candidate
+from .child import Program
+from .host import Calls, calls_of, serve
+from .peers import PEERS
+from .protocol import VERSION, CandidateError
+
+CHOICES = f"fast, {', '.join(PEERS)}, py:MODULE:NAME and cmd:PROGRAM ARGS"
+
+
+def start(against: object, judge: Judge) -> Candidate:
+    """`against` is a name from `CHOICES`, a function from text to ids, or a tokenizer."""
+    greeting = {"op": "start", "protocol": VERSION, "model": judge.model, **judge.describe()}
+    return Candidate(_program(against, judge), greeting)
+
+
+def _program(against: object, judge: Judge) -> Program:
+    if isinstance(against, str) and against.startswith("cmd:"):
+        return _command(against.removeprefix("cmd:"))
+    return partial(serve, _set_up(against, judge))
+
+
+def _command(line: str) -> list[str]:
+    try:
+        words = shlex.split(line)
+    except ValueError as error:
+        raise CandidateError(f"cannot read the command {line!r}: {error}") from None
+    if not words:
+        raise CandidateError("name a program after cmd:, as in 'cmd:node port.mjs'")
+    return words
+
+
+def _set_up(against: object, judge: Judge) -> Callable[[], Calls]:
+    if not isinstance(against, str):
+        return partial(calls_of, against)
+    if against == "fast":
+        return partial(_fast, judge)
+    if against.startswith("py:"):
+        module, _, name = against.removeprefix("py:").rpartition(":")
+        if not module or not name:
+            raise CandidateError(f"{against!r} must have the form py:MODULE:NAME")
+        return partial(_imported, module, name)
+    if against not in PEERS:
+        raise CandidateError(f"{against!r} is not a candidate; the choices are {CHOICES}")
+    peers = judge.family.peers()
+    if against not in peers:
+        others = ", ".join(["fast", *peers, "py:…"])
+        raise CandidateError(f"{against} cannot read a {judge.kind} model; use {others} or cmd:…")
+    return partial(peers[against], judge.parse_special)
+
+
+def _fast(judge: Judge) -> Calls:
+    from ... import fast
+
+    tokenizer = fast.Tokenizer(judge.kind, judge.files, judge.corrected)
+    encode = partial(tokenizer.encode, parse_special=judge.parse_special)
+    return Calls(encode, tokenizer.decode, f"tokenmirror.fast {metadata.version('tokenmirror')}")
+
+
+def _imported(module: str, name: str) -> Calls:
+    if module.endswith(".py"):
+        raise CandidateError(f"py: takes a module's name, not a file: {Path(module).stem}")
+    sys.path.insert(0, str(Path.cwd()))  # as `python -m` would
+    return calls_of(reduce(getattr, name.split("."), import_module(module)))

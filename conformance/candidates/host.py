@@ -1,0 +1,80 @@
+"""The child's side of the protocol, for candidates that are Python objects."""
+
+import json
+import operator
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any, BinaryIO
+
+from .protocol import VERSION, CandidateError, Message, line_of
+
+
+@dataclass(frozen=True)
+class Calls:
+    """A tokenizer, reduced to what the kit asks of it."""
+
+    encode: Callable[[str], Any]
+    decode: Callable[[list[int]], Any] | None = None
+    name: str | None = None
+
+
+def calls_of(tokenizer: object) -> Calls:
+    # `encode` goes first: transformers' tokenizers are callable too, and mean more by it.
+    if isinstance(tokenizer, type):
+        raise CandidateError(f"{tokenizer.__name__} is a class; give an instance of it")
+    if not isinstance(tokenizer, str) and callable(encode := getattr(tokenizer, "encode", None)):
+        return Calls(encode, getattr(tokenizer, "decode", None))
+    if callable(tokenizer):
+        return Calls(tokenizer)
+    raise CandidateError(
+        f"the candidate must be a function or have `encode`, but is a {type(tokenizer).__name__}"
+    )
+
+
+def serve(set_up: Callable[[], Calls], requests: BinaryIO, replies: BinaryIO) -> None:
+    def send(reply: Message) -> None:
+        replies.write(line_of(reply))
+        replies.flush()
+
+    requests.readline()
+    # BaseException, because that is how a Rust panic and `sys.exit` arrive.
+    try:
+        calls = set_up()
+    except BaseException as error:
+        send({"error": _describe(error)})
+        return
+    decodes = calls.decode is not None
+    send({"protocol": VERSION, "name": calls.name, "decode": decodes, "surrogates": True})
+    for line in requests:
+        try:
+            send(_answer(calls, json.loads(line)))
+        except BaseException as error:
+            send({"error": _describe(error)})
+
+
+def _answer(calls: Calls, request: Message) -> Message:
+    if request["op"] == "encode":
+        return {"ids": _plain_ids(calls.encode(request["text"]))}
+    assert calls.decode is not None
+    text = calls.decode(request["ids"])
+    if not isinstance(text, str | bytes):
+        raise TypeError(f"decode must return text, but returned {text!r:.60}")
+    return {"text": text.decode(errors="replace") if isinstance(text, bytes) else text}
+
+
+def _plain_ids(result: Any) -> list[int]:
+    """Take ids from a list, an array, a tensor of one row, or an object that has `ids`."""
+    ids = result["input_ids"] if isinstance(result, Mapping) and "input_ids" in result else result
+    ids = getattr(ids, "ids", ids)
+    if hasattr(ids, "tolist"):
+        ids = ids.tolist()[0] if getattr(ids, "shape", ())[:-1] == (1,) else ids.tolist()
+    try:
+        if isinstance(ids, Iterable) and not isinstance(ids, str):
+            return [operator.index(id_) for id_ in ids]
+    except TypeError:
+        pass
+    raise TypeError(f"encode must return ids, but returned {result!r:.60}")
+
+
+def _describe(error: BaseException) -> str:
+    return str(error) if isinstance(error, CandidateError) else f"{type(error).__name__}: {error}"

@@ -1,0 +1,14 @@
+"""One module a family. A new kind of model needs a `Family` and a line here."""
+
+from collections.abc import Callable
+
+from ...reference.kinds.model import Files, Model
+from .base import Family
+from .byte_bpe import ByteBpe
+
+__all__ = ["FAMILIES", "Family"]
+
+FAMILIES: dict[str, Callable[[Model, Files], Family]] = {
+    "byte-bpe": ByteBpe,
+    "sapnous": ByteBpe,
+}

@@ -1,0 +1,61 @@
+"""The texts to try, the most telling first."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from ..golden import golden_texts
+from ..judge import Judge
+from . import characters, from_model, generated
+from .corpus import corpus_texts
+
+Sources = dict[str, Iterator[str]]
+
+TURN_SIZE = 3000
+COST_PER_TEXT = 30
+"""Roughly, in characters, the time that a text takes beyond that for its characters."""
+ASKED_FOR = ("corpus", "exhaustive")
+TURNS_IF_ASKED_FOR = 8
+LONG = 2000
+
+
+def sources_for(
+    judge: Judge, seed: int, corpus: Sequence[Path] = (), exhaustive: bool = False
+) -> Sources:
+    """Return each source of texts by its name. Each has its own most telling texts first."""
+    pieces = judge.family.piece_texts()
+    golden = sorted(golden_texts().values(), key=len)
+    sources = {
+        "corpus": corpus_texts(corpus),
+        "short": characters.short_texts(),
+        "golden": (text for text in golden if len(text) < LONG),
+        "special": from_model.special([*judge.tokenizer.special_tokens]),
+        "classes": characters.classes_in_context(),
+        "pieces": from_model.pieces(pieces),
+        "competing": from_model.competing(pieces),
+        "family": iter(judge.family.hard_texts()),
+        "runs": generated.long_runs(),
+        "random": generated.random_texts(seed, pieces),
+        "long": (text for text in golden if len(text) >= LONG),
+        "exhaustive": characters.every_code_point(),
+    }
+    left_out = {"corpus": not corpus, "exhaustive": not exhaustive}
+    return {name: texts for name, texts in sources.items() if not left_out.get(name)}
+
+
+def in_turns(sources: Sources) -> Iterator[tuple[str, list[str]]]:
+    """Give the sources like shares of the time, and remove each when its last text is dealt with.
+
+    The shares go by size and not by the clock, so every run has the same order.
+    """
+    credit = dict.fromkeys(sources, 0)
+    while sources:
+        for name in list(sources):
+            credit[name] += TURN_SIZE * (TURNS_IF_ASKED_FOR if name in ASKED_FOR else 1)
+            texts = []
+            while credit[name] > 0 and (text := next(sources[name], None)) is not None:
+                texts.append(text)
+                credit[name] -= len(text) + COST_PER_TEXT
+            if texts:
+                yield name, texts
+            if credit[name] > 0:
+                del sources[name]

@@ -1,0 +1,1 @@
+"""A check's result as text, JSON and JUnit XML."""

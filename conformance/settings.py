@@ -1,0 +1,43 @@
+"""What a check is asked to do."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from ..reference.formats.model_file import PathLike
+
+DEFAULT_SECONDS = 20.0
+DEFAULT_TIMEOUT = 2.0
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings:
+    against: object
+    model: PathLike
+    kind: str | None = None
+    corrected: bool = False
+    parse_special: bool = False
+    seconds: float | None = None
+    inputs: int | None = None
+    seed: int = 0
+    corpus: Sequence[PathLike] = ()
+    exhaustive: bool = False
+    ignore_unicode_version: bool = False
+    timeout: float = DEFAULT_TIMEOUT
+    only: str | None = None
+
+    def __post_init__(self) -> None:
+        for name in "seconds", "inputs", "timeout":
+            value = getattr(self, name)
+            if value is not None and not value > 0:
+                raise ValueError(f"{name} must be more than 0, not {value!r}")
+        if self.only is not None and (self.corpus or self.exhaustive):
+            raise ValueError(
+                "`only` checks one text, so it cannot go with `corpus` or `exhaustive`"
+            )
+
+    @property
+    def time_limit(self) -> float:
+        if self.seconds is not None:
+            return self.seconds
+        return math.inf if self.exhaustive or self.inputs else DEFAULT_SECONDS
