@@ -5,10 +5,14 @@ from collections.abc import Callable
 from ...reference.kinds.model import Files, Model
 from .base import Family
 from .byte_bpe import ByteBpe
+from .cpm import Cpm
+from .sentencepiece import SentencePiece
 
 __all__ = ["FAMILIES", "Family"]
 
 FAMILIES: dict[str, Callable[[Model, Files], Family]] = {
     "byte-bpe": ByteBpe,
     "sapnous": ByteBpe,
+    "cpm": Cpm,
+    "sentencepiece": SentencePiece,
 }
