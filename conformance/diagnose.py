@@ -9,7 +9,7 @@ import re
 import string
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import accumulate, combinations, islice, pairwise
+from itertools import accumulate, combinations, islice, pairwise, product
 from typing import NamedTuple
 
 from .candidates.protocol import Failure
@@ -68,16 +68,15 @@ def _parting(
     if comes_from_newer_unicode(mismatch, judge):
         return "split", NEWER_UNICODE
     for token, id_ in judge.tokenizer.special_tokens.items():
-        if expected.count(id_) != actual.count(id_):
-            if token in text:
-                return "split", "special tokens in the text"
-            if id_ != family.unknown_id:
-                return "normalize", "added special tokens"
+        if token in text and id_ in (*expected, *actual):
+            return "split", "special tokens in the text"
+        if id_ != family.unknown_id and actual.count(id_) > expected.count(id_):
+            return "normalize", "added special tokens"
     if (moved := _moved_cuts(family, text, actual)) and _is_rule(family, moved, text, comparer):
         return "split", rarest_class(text)
     if not moved:
         if family.unknown_id in (*expected, *actual):  # which hides the text that it stands for
-            unchanged = set(text) - {" ", "\n"} <= set(family.normalize(text))
+            unchanged = set(text) - {" "} <= set(family.normalize(text))
             return ("merge", "unknown pieces") if unchanged else ("normalize", "characters")
         ours, theirs = (b"".join(map(family.surface, ids)) for ids in (expected, actual))
         if ours != theirs:
@@ -130,8 +129,8 @@ def _is_rule(family: Family, moved: set[int], text: str, comparer: Comparer | No
     A splitter sees only classes, so it would cut texts with other letters or digits alike.
     """
     normalized = family.normalize(text)
-    if moved & _cuts(family, normalized):
-        return True  # no merge reaches from one word into the next
+    if _cuts(family, normalized):
+        return True  # merging sees one word at a time, so its faults shrink to one word
     votes = 0
     if comparer:
         for probe, if_cut in islice(_probes(family, text, moved), MOST_PROBES):
@@ -145,13 +144,15 @@ def _is_rule(family: Family, moved: set[int], text: str, comparer: Comparer | No
 
 def _probes(family: Family, text: str, moved: set[int]) -> Iterator[tuple[str, list[int]]]:
     """Yield like texts in which the same cuts would show, with the ids that they would give."""
-    cuts = _cuts(family, family.normalize(text))
-    for index in range(max(map(len, FAMILIAR))):
-        for at, character in enumerate(text[:MOST_PROBES]):
-            others = next((group for group in FAMILIAR if character in group), "")
-            probe = text[:at] + others[index : index + 1] + text[at + 1 :]
-            if len(probe) == len(text) and probe != text:
-                if_cut = _ids_if_moved(family, probe, moved)
-                alike = _cuts(family, family.normalize(probe)) == cuts
-                if if_cut and alike and if_cut != _ids_if_moved(family, probe, set()):
-                    yield probe, if_cut
+    normalized = family.normalize(text)
+    cuts = _cuts(family, normalized)
+    place = min(moved) - (len(normalized) - len(text))  # a normalizer may have added a prefix
+    beside = [at for at in (place - 1, place) if 0 <= at < len(text)]
+    for index, at in product(range(max(map(len, FAMILIAR))), beside):
+        others = next((group for group in FAMILIAR if text[at] in group), "")
+        probe = text[:at] + others[index : index + 1] + text[at + 1 :]
+        if len(probe) == len(text) and probe != text:
+            if_cut = _ids_if_moved(family, probe, moved)
+            alike = _cuts(family, family.normalize(probe)) == cuts
+            if if_cut and alike and if_cut != _ids_if_moved(family, probe, set()):
+                yield probe, if_cut

@@ -73,6 +73,9 @@ class Findings:
             if finding.repeatable is None:
                 again = self._comparer.one(finding.mismatch.text, finding.mismatch.call)
                 finding.repeatable = again is not None
+                if not finding.repeatable:
+                    del self._by_fault[finding.fault]
+                    self._file(_unrepeatable(finding))
 
     def _examine(self, finding: Finding, first: Mismatch) -> None:
         def fails(text: str) -> bool:
@@ -87,8 +90,7 @@ class Findings:
             return True
 
         if not fails(first.text):
-            finding.fault = finding.fault._replace(topic="inputs that it gets right another time")
-            finding.repeatable = False
+            _unrepeatable(finding)
             return
         for _ in shrink(first.text, fails):
             pass
@@ -112,12 +114,12 @@ class Findings:
     def _file(self, new: Finding) -> Finding:
         old = self._by_fault.setdefault(new.fault, new)
         if old is not new:
-            old.count += 1
+            old.count += new.count
             texts = {old.mismatch.text, *old.examples, *[new.mismatch.text] * new.minimal}
             best, *others = sorted(texts, key=complexity)
             old.examples = others[:MOST_EXAMPLES]
             if best != old.mismatch.text:
-                old.mismatch = new.mismatch
+                old.mismatch, old.minimal = new.mismatch, new.minimal
         return old
 
     def _has_real_fault(self) -> bool:
@@ -149,3 +151,11 @@ class Findings:
                 return family.piece(token)
             token = family.surface(token).decode(errors="replace")
         return tuple(name for name, _ in groupby(map(class_of, token)))
+
+
+def _unrepeatable(finding: Finding) -> Finding:
+    """Stale state spoils texts in every way, so what the ids look like says nothing of the fault."""
+    mismatch = finding.mismatch
+    finding.fault = Fault(mismatch.call, mismatch.problem, "texts that it gets right at other times")
+    finding.repeatable = False
+    return finding

@@ -66,14 +66,15 @@ def _last_steps(text: str) -> Iterator[str]:
 
 
 def _plainer(character: str) -> list[str]:
-    base = unicodedata.normalize("NFKD", character)[:1]
+    base = unicodedata.normalize("NFKD", character)[0]
     return [c for c in (*PLAIN, base) if rank(c) < rank(character)]
 
 
-def rank(character: str) -> int:
-    return PLAIN.index(character) if character in PLAIN[:-2] else len(PLAIN) + ord(character)
+def rank(character: str) -> tuple[int, ...]:
+    stand_in = character in PLAIN
+    return not character.isascii(), not stand_in, PLAIN.index(character) if stand_in else ord(character)
 
 
-def complexity(text: str) -> tuple[int, list[int]]:
+def complexity(text: str) -> tuple[int, list[tuple[int, ...]]]:
     """Order texts from the simplest."""
     return len(text), sorted(map(rank, text), reverse=True)

@@ -1,5 +1,6 @@
 """CPM-2: jieba's words, covered by WordPiece."""
 
+import logging
 import random
 from collections.abc import Iterator, Sequence
 from itertools import product
@@ -23,6 +24,16 @@ class Cpm(Family):
         self._engine = CpmEngine(model.core)
         self._special = model.special_tokens
         self.unknown_id = model.core.vocab.get(model.core.unknown)
+        self._load_dictionary()
+
+    def _load_dictionary(self) -> None:
+        """Have jieba load it now, without the four lines that it would log."""
+        logger = logging.getLogger("jieba")
+        was_disabled, logger.disabled = logger.disabled, True
+        try:
+            self.split("中")
+        finally:
+            logger.disabled = was_disabled
 
     def split(self, normalized: str) -> list[str]:
         return cut_words(normalized, stock=self._core.words == "stock")

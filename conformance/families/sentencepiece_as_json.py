@@ -1,9 +1,11 @@
 """A SentencePiece model as a tokenizer.json, as near as that format's components come."""
 
 import base64
+import struct
 from collections.abc import Mapping
 from typing import Any
 
+from ...reference.algorithms.character_map import CharacterMap
 from ...reference.algorithms.normalize import SPACE_MARK
 from ...reference.engines.sentencepiece import PieceType, SentencePieceModel
 from ..candidates.peers import added_tokens
@@ -28,7 +30,7 @@ def _normalizers(model: SentencePieceModel) -> list[Json]:
     normalizer = model.normalizer
     steps: list[Json] = []
     if normalizer.rules:
-        rules = base64.b64encode(normalizer.rules.data).decode()
+        rules = base64.b64encode(_packed(normalizer.rules)).decode()
         steps.append({"type": "Precompiled", "precompiled_charsmap": rules})
     if normalizer.collapse_spaces:
         steps.append(_replace({"Regex": rf"\A +|[ {SPACE_MARK}]+\z"}, ""))
@@ -36,6 +38,11 @@ def _normalizers(model: SentencePieceModel) -> list[Json]:
     if normalizer.add_space:
         steps.append({"type": "Prepend", "prepend": SPACE_MARK})
     return [*steps, _replace({"String": " "}, SPACE_MARK)]
+
+
+def _packed(rules: CharacterMap) -> bytes:
+    units = struct.pack(f"<{len(rules.units)}I", *rules.units)
+    return struct.pack("<I", len(units)) + units + rules.replacements
 
 
 def _replace(pattern: Json, content: str) -> Json:

@@ -14,7 +14,8 @@ TURN_SIZE = 3000
 COST_PER_TEXT = 30
 """Roughly, in characters, the time that a text takes beyond that for its characters."""
 ASKED_FOR = ("corpus", "exhaustive")
-TURNS_IF_ASKED_FOR = 8
+SHARES = {"corpus": 8, "exhaustive": 24, "pieces": 3}
+"""The other sources have one."""
 LONG = 2000
 
 
@@ -43,14 +44,14 @@ def sources_for(
 
 
 def in_turns(sources: Sources) -> Iterator[tuple[str, list[str]]]:
-    """Give the sources like shares of the time, and remove each when its last text is dealt with.
+    """Give the sources their shares of the time, and remove each when its last text is dealt with.
 
     The shares go by size and not by the clock, so every run has the same order.
     """
     credit = dict.fromkeys(sources, 0)
     while sources:
         for name in list(sources):
-            credit[name] += TURN_SIZE * (TURNS_IF_ASKED_FOR if name in ASKED_FOR else 1)
+            credit[name] += TURN_SIZE * SHARES.get(name, 1)
             texts = []
             while credit[name] > 0 and (text := next(sources[name], None)) is not None:
                 texts.append(text)

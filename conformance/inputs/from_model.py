@@ -12,6 +12,7 @@ MOST_SPECIAL_TOKENS = 40
 
 def pieces(texts: Sequence[str]) -> Iterator[str]:
     """Yield every piece, and then each with neighbours that could take a part of it."""
+    yield from texts[-TOGETHER:]  # a reader that stops short loses these
     yield from _packed(texts)
     yield from _packed(f"x{text}{text}e" for text in texts)
 

@@ -1,0 +1,108 @@
+"""The kit at work on this project's own `fast`, on the peers, and on the example port."""
+
+import shlex
+import shutil
+
+import pytest
+from scenarios import ROOT
+
+from tokenmirror.conformance import assert_conforms
+from tokenmirror.conformance.families import FAMILIES
+from tokenmirror.conformance.golden import golden_texts
+from tokenmirror.conformance.judge import Judge
+from tokenmirror.reference.formats.places import DEMOS
+from tokenmirror.reference.kinds import KINDS
+
+SEARCH = {"inputs": 3000, "timeout": 60}
+DEMO_OF = {
+    "byte-bpe": "demo-bpe",
+    "sapnous": "demo-bpe",
+    "cpm": "demo-cpm",
+    "sentencepiece": "demo-spm",
+}
+
+
+def test_every_kind_has_a_family():
+    assert FAMILIES.keys() == KINDS.keys()
+
+
+@pytest.mark.parametrize("switched", [False, True], ids=["plain", "corrected-special"])
+@pytest.mark.parametrize("kind", DEMO_OF)
+def test_fast_conforms_on_the_demos(kind, switched):
+    options = {"corrected": switched, "parse_special": switched}
+    assert_conforms("fast", DEMO_OF[kind], kind=kind, **options, **SEARCH)
+
+
+@pytest.mark.parametrize(
+    ("model", "kind"), [("gpt2", "byte-bpe"), ("cpm2", None), ("llama2", None), ("t5", None)]
+)
+def test_fast_conforms_on_real_models(models, model, kind):
+    assert_conforms("fast", models / model, kind=kind, **SEARCH)
+
+
+@pytest.mark.parametrize("kind", DEMO_OF)
+def test_the_stages_add_up_to_the_reference(kind):
+    judge = Judge(DEMO_OF[kind], kind=kind)
+    texts = [text for text in golden_texts().values() if len(text) < 500]
+    staged = [stages for stages in map(judge.stages, texts) if stages]
+    assert len(staged) > 50
+    for stages in staged:
+        assert judge.family.merge(stages.words) == stages.ids
+
+
+# The peers are not built with sanitizers, and have no C of ours in them.
+@pytest.mark.no_sanitizer
+@pytest.mark.parametrize(
+    ("peer", "model", "parse_special"),
+    [
+        ("tiktoken", "demo-bpe", False),
+        ("tiktoken", "demo-bpe", True),
+        ("tokenizers", "demo-bpe", False),
+        ("tokenizers", "demo-bpe", True),
+        ("sentencepiece", "demo-spm", False),
+    ],
+)
+def test_a_peer_is_set_up_from_the_model(peer, model, parse_special):
+    pytest.importorskip(peer)
+    assert_conforms(peer, model, parse_special=parse_special, ignore_unicode_version=True, **SEARCH)
+
+
+@pytest.mark.no_sanitizer
+def test_tokenizers_is_set_up_from_a_sentencepiece_model(models):
+    assert_conforms("tokenizers", models / "llama2", **SEARCH)
+    assert_conforms("tokenizers", models / "t5", only="  Ｔhe  ﬁrst fox ", timeout=60)
+
+
+@pytest.mark.transformers
+@pytest.mark.parametrize("model", ["gpt2", "llama2", "t5"])
+def test_transformers_is_set_up_from_the_model(models, model):
+    pytest.importorskip("transformers")
+    kind = "byte-bpe" if model == "gpt2" else None
+    assert_conforms("transformers", models / model, kind=kind, only="It's a fox.", timeout=60)
+
+
+@pytest.fixture
+def port(tmp_path):
+    """Give the command that runs the example, with one stretch of its source replaced."""
+    if not shutil.which("node"):
+        pytest.skip("needs node")
+
+    def command(old="", new=""):
+        source = (ROOT / "examples" / "byte_bpe_port.mjs").read_text(encoding="utf-8")
+        assert old in source
+        (copy := tmp_path / "my port.mjs").write_text(source.replace(old, new), encoding="utf-8")
+        return "cmd:" + shlex.join(["node", str(copy), str(DEMOS / "demo-bpe")])
+
+    return command
+
+
+@pytest.mark.no_sanitizer
+def test_the_javascript_port_conforms(port):
+    assert_conforms(port(), "demo-bpe", ignore_unicode_version=True, **SEARCH)
+
+
+@pytest.mark.no_sanitizer
+def test_the_javascript_port_with_a_default_decoder_does_not(port):
+    faulty = port("ignoreBOM: true", "ignoreBOM: false")
+    with pytest.raises(AssertionError, match=r'(?s)decode: differs.*text +"\\ufeff"\n'):
+        assert_conforms(faulty, "demo-bpe", ignore_unicode_version=True, **SEARCH)

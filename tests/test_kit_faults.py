@@ -1,0 +1,78 @@
+"""The kit finds each planted fault, shrinks it, and reports it once. Faultless ports pass."""
+
+import pytest
+from planted_faults import ByteBpePort, CpmPort, SentencePiecePort
+
+from tokenmirror.conformance import assert_conforms
+from tokenmirror.conformance.search import check
+from tokenmirror.conformance.settings import Settings
+
+# A count and not a time, and all the patience in the world, so the machine's speed plays no part.
+SEARCH = {"inputs": 2000, "timeout": 60}
+PORTS = {
+    "demo-bpe": ByteBpePort,
+    "gpt2": ByteBpePort,
+    "demo-cpm": CpmPort,
+    "demo-spm": SentencePiecePort,
+    "t5": SentencePiecePort,
+}
+FAULTS = [
+    ("gpt2", "contractions in any case", "split", "'Sa"),
+    ("gpt2", "digits one by one", "split", "00"),
+    ("gpt2", "the last merge lost", "merge", " gazed"),
+    ("gpt2", "overlaps merged from the right", "merge", "aaa"),
+    ("demo-bpe", "no look-ahead after spaces", "split", "  a"),
+    ("demo-bpe", "special tokens parsed", "split", "<|endoftext|>"),
+    ("demo-bpe", "composed accents", "normalize", "\u2000"),
+    ("demo-bpe", "text ends at NUL", "normalize", "\0"),
+    ("demo-bpe", "pieces decoded one by one", "decode", "é"),
+    ("demo-cpm", "no HMM", "split", ".."),
+    ("demo-cpm", "decimals cut at the point", "split", "0.0"),
+    ("demo-cpm", "words of at most 100", "merge", "a" * 101),
+    ("demo-cpm", "unknown as in BERT", "merge", ".."),
+    ("demo-cpm", "no space filter", "normalize", "a a"),
+    ("demo-cpm", "prefixes joined in decoding", "decode", "aa"),
+    ("demo-spm", "no dummy prefix", "normalize", "a"),
+    ("demo-spm", "spaces collapsed", "normalize", " "),
+    ("demo-spm", "no byte fallback", "merge", "\n"),
+    ("demo-spm", "ties to the right", "merge", "  "),
+    ("demo-spm", "decoding squeezes spaces", "decode", "  "),
+    ("t5", "no character map", "normalize", "\n"),
+    ("t5", "unknowns not fused", "merge", "<<"),
+]
+
+
+@pytest.fixture
+def place(request, model):
+    return model if model.startswith("demo-") else request.getfixturevalue("models") / model
+
+
+@pytest.mark.parametrize(("model", "fault", "stage", "text"), FAULTS, ids=[f[1] for f in FAULTS])
+def test_a_planted_fault_is_one_shrunk_finding(model, place, fault, stage, text):
+    result = check(Settings(against=PORTS[model](place, fault), model=place, **SEARCH))
+    assert [(f.fault.stage, f.mismatch.text) for f in result.findings] == [(stage, text)]
+    assert result.findings[0].minimal
+    assert result.findings[0].repeatable
+
+
+@pytest.mark.parametrize("model", PORTS)
+def test_the_faultless_port_passes(model, place):
+    assert_conforms(PORTS[model](place), place, **SEARCH)
+
+
+def test_a_limit_on_length_is_shrunk_to_the_limit():
+    port = ByteBpePort("demo-bpe", "words cut at 20 letters")
+    [finding] = check(Settings(against=port, model="demo-bpe", **SEARCH)).findings
+    assert (finding.fault.stage, len(finding.mismatch.text)) == ("split", 21)
+
+
+def test_a_stale_cache_is_one_finding_that_needs_earlier_inputs():
+    port = ByteBpePort("demo-bpe", "cache keyed by a prefix")
+    result = check(Settings(against=port, model="demo-bpe", **SEARCH))
+    assert [finding.repeatable for finding in result.findings].count(False) == 1
+
+
+def test_two_faults_are_two_findings():
+    port = ByteBpePort("demo-bpe", "no look-ahead after spaces")
+    settings = Settings(against=lambda t: port.encode(t.replace("\0", "")), model="demo-bpe", **SEARCH)
+    assert {finding.mismatch.text for finding in check(settings).findings} == {"  a", "\0"}
