@@ -154,8 +154,10 @@ class Findings:
 
 
 def _unrepeatable(finding: Finding) -> Finding:
-    """Stale state spoils texts in every way, so what the ids look like says nothing of the fault."""
+    """Stale state spoils texts in every way, so the look of the ids says nothing of the fault."""
     mismatch = finding.mismatch
-    finding.fault = Fault(mismatch.call, mismatch.problem, "texts that it gets right at other times")
+    finding.fault = Fault(
+        mismatch.call, mismatch.problem, "texts that it gets right at other times"
+    )
     finding.repeatable = False
     return finding

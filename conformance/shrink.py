@@ -72,7 +72,11 @@ def _plainer(character: str) -> list[str]:
 
 def rank(character: str) -> tuple[int, ...]:
     stand_in = character in PLAIN
-    return not character.isascii(), not stand_in, PLAIN.index(character) if stand_in else ord(character)
+    return (
+        not character.isascii(),
+        not stand_in,
+        PLAIN.index(character) if stand_in else ord(character),
+    )
 
 
 def complexity(text: str) -> tuple[int, list[tuple[int, ...]]]:

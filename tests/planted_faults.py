@@ -1,4 +1,4 @@
-"""Ports of the three families, each with switches that plant a mistake that real ports have made."""
+"""Ports of the three families, with switches that plant the mistakes of real ports."""
 
 import re
 import unicodedata

@@ -25,7 +25,7 @@ FAULTS = [
     ("demo-bpe", "special tokens parsed", "split", "<|endoftext|>"),
     ("demo-bpe", "composed accents", "normalize", "\u2000"),
     ("demo-bpe", "text ends at NUL", "normalize", "\0"),
-    ("demo-bpe", "pieces decoded one by one", "decode", "é"),
+    ("demo-bpe", "pieces decoded one by one", "decode", "\x85"),
     ("demo-cpm", "no HMM", "split", ".."),
     ("demo-cpm", "decimals cut at the point", "split", "0.0"),
     ("demo-cpm", "words of at most 100", "merge", "a" * 101),
@@ -74,5 +74,7 @@ def test_a_stale_cache_is_one_finding_that_needs_earlier_inputs():
 
 def test_two_faults_are_two_findings():
     port = ByteBpePort("demo-bpe", "no look-ahead after spaces")
-    settings = Settings(against=lambda t: port.encode(t.replace("\0", "")), model="demo-bpe", **SEARCH)
+    settings = Settings(
+        against=lambda t: port.encode(t.replace("\0", "")), model="demo-bpe", **SEARCH
+    )
     assert {finding.mismatch.text for finding in check(settings).findings} == {"  a", "\0"}

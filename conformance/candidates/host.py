@@ -64,8 +64,9 @@ def _answer(calls: Calls, request: Message) -> Message:
 
 def _plain_ids(result: Any) -> list[int]:
     """Take ids from a list, an array, a tensor of one row, or an object that has `ids`."""
-    ids = result["input_ids"] if isinstance(result, Mapping) and "input_ids" in result else result
-    ids = getattr(ids, "ids", ids)
+    ids: Any = getattr(result, "ids", result)
+    if isinstance(result, Mapping):
+        ids = result.get("input_ids")
     if hasattr(ids, "tolist"):
         ids = ids.tolist()[0] if getattr(ids, "shape", ())[:-1] == (1,) else ids.tolist()
     try:

@@ -49,7 +49,8 @@ class ByteBpe(Family):
         return self._core.bytes_of(self._core.piece_of[id_])
 
     def piece_texts(self) -> list[str]:
-        in_order = dict.fromkeys([*map("".join, self._merges()), *self._core.vocab])
+        merged = dict.fromkeys(map("".join, self._merges()))
+        in_order = [*(piece for piece in self._core.vocab if piece not in merged), *merged]
         return [self._text_with(unspell(p)) for p in in_order if p not in self._special]
 
     def hard_texts(self) -> Iterator[str]:

@@ -55,7 +55,7 @@ class Cpm(Family):
         return [self._core.text_of(piece.replace(PREFIX, "q", 1)) for piece in ordinary]
 
     def hard_texts(self) -> Iterator[str]:
-        """Yield what real text lacks: the edges of jieba's blocks, and ties in its route and HMM."""
+        """Yield what real text lacks: the edges of jieba's blocks, ties in its route and HMM."""
         for length in 2, 3:
             yield from map("".join, product(BLOCK_CHARACTERS, repeat=length))
         for edge, other in product(EDGES_OF_HAN, "的a "):

@@ -7,7 +7,8 @@ from collections.abc import Iterator, Sequence
 from .characters import ATOMS, CONTRACTIONS, ODD, runs_by_category
 
 UNITS = ("a", " ", "\n", "1", "=", "ab", "的", "é", "🦊", " a", "'s", "\t", "\r\n", "\u0301", "1.")
-LENGTHS = (*range(2, 20), 33, 65, 100, 101, 129, 199, 200, 201, 257, 513, 1025, 4097)
+# A long run shows most limits on length, and shrinking then finds the limit itself.
+LENGTHS = (129, 33, 257, *range(2, 20), 1025, 65, 100, 101, 199, 200, 201, 513, 4097)
 HAN = range(0x4E00, 0xA000)
 
 

@@ -33,5 +33,5 @@ def reproduce(finding: Finding, result: Result) -> str:
         for item in value if isinstance(value, list) else [value]:
             words.append("--" + name.replace("_", "-"))
             if item is not True:
-                words.append(as_argument(item) if name == "only" else str(item))
+                words.append(as_argument(str(item)) if name == "only" else str(item))
     return " ".join(map(shell_word, words))
