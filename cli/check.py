@@ -1,5 +1,6 @@
 """`tokenmirror check`."""
 
+import signal
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -97,7 +98,10 @@ def check(
         (path, f) for path, f in ((json_file, json_report), (junit_file, junit_report)) if path
     ]
     for path, _ in files:
-        check_writable(path, inputs=settings.corpus)
+        check_writable(path, inputs=settings.files_read)
+    for ending in signal.SIGTERM, signal.SIGHUP:  # which would leave a hung candidate running
+        if signal.getsignal(ending) == signal.SIG_DFL:
+            signal.signal(ending, signal.default_int_handler)
     with search_progress(settings.time_limit, inputs) as progress:
         result = search.check(settings, progress)
     try:

@@ -2,6 +2,7 @@
 
 import math
 import time
+from collections.abc import Callable
 
 
 class OutOfTimeError(Exception):
@@ -9,8 +10,9 @@ class OutOfTimeError(Exception):
 
 
 class Clock:
-    def __init__(self, seconds: float = math.inf) -> None:
-        self.seconds = seconds
+    def __init__(self, seconds: float = math.inf, tick: Callable[[], None] = lambda: None) -> None:
+        """`tick` is called before every step, so it can show that the search is alive."""
+        self.seconds, self._tick = seconds, tick
         self._started = time.monotonic()
 
     def elapsed(self) -> float:
@@ -21,5 +23,6 @@ class Clock:
 
     def need(self, seconds: float = 0) -> None:
         """Stop here unless a step of this length would still end in time."""
+        self._tick()
         if self.left() <= seconds:
             raise OutOfTimeError

@@ -13,6 +13,7 @@ from .clock import Clock
 from .judge import Judge
 
 SURROGATE = regex.compile(r"\p{Cs}")
+SURROGATE_PAIR = regex.compile(r"[\ud800-\udbff][\udc00-\udfff]")
 # The reference cannot be interrupted, so a text is not begun unless this much time is left for it.
 SECONDS_PER_CHARACTER = 10e-6
 LONG = 5000
@@ -96,4 +97,5 @@ class Comparer:
         return None if actual == decoded else Mismatch(text, "decode", decoded, actual)
 
     def _can_be_sent(self, text: str) -> bool:
-        return self.candidate.takes_surrogates or not SURROGATE.search(text)
+        # JSON would deliver a pair as one character, which is another text.
+        return not (SURROGATE_PAIR if self.candidate.takes_surrogates else SURROGATE).search(text)

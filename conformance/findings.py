@@ -60,7 +60,7 @@ class Findings:
                 self.unexamined += 1
                 return
             self._examine(finding, mismatch)
-        except Exception:
+        except (Exception, KeyboardInterrupt):
             self._keep_unfinished(finding)
             raise
         self._by_look[look] = self._file(finding)

@@ -9,7 +9,7 @@ from .settings import Settings
 
 WHY_SKIPPED = {
     "refused": "that the reference refuses",
-    "surrogates": "with lone surrogates, which the program did not ask for",
+    "surrogates": "with surrogates that cannot be sent to the candidate",
     "avoided": "that hold a text known to kill or hang the candidate",
     "too_long": "too long for the time that was left",
 }

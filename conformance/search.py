@@ -2,9 +2,11 @@
 
 import math
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
+from pathlib import Path
 
+from .candidates.candidate import Candidate
 from .candidates.choose import start
 from .clock import Clock, OutOfTimeError
 from .compare import Comparer
@@ -28,45 +30,48 @@ def check(settings: Settings, progress: Progress = lambda *_: None) -> Result:
         corrected=settings.corrected,
         parse_special=settings.parse_special,
     )
-    candidate = start(settings.against, judge)
+    candidate = start(settings.against, judge, settings.timeout)
     try:
-        clock = Clock(settings.time_limit)
-        # The end is kept for trying the findings in a new process.
-        kept = min(2 * candidate.start_seconds + 0.1, settings.time_limit / 4)
-        comparer = Comparer(judge, candidate, settings.timeout, Clock(clock.seconds - kept))
-        if settings.only is None:
-            sources = sources_for(judge, settings.seed, corpus, settings.exhaustive)
-        else:
-            sources = {"only": iter([settings.only])}
-        return _Search(settings, comparer, sources, progress).run(clock)
+        return _Search(settings, judge, candidate, progress).run(corpus)
     finally:
         candidate.stop()
 
 
 class _Search:
     def __init__(
-        self, settings: Settings, comparer: Comparer, sources: Sources, progress: Progress
+        self, settings: Settings, judge: Judge, candidate: Candidate, progress: Progress
     ) -> None:
-        self._settings, self._comparer = settings, comparer
-        self._sources, self._progress = sources, progress
-        self._findings = Findings(comparer)
+        self._settings, self._progress = settings, progress
+        self._clock = Clock(settings.time_limit)
+        # The end is kept for trying the findings in a new process.
+        kept = min(2 * candidate.start_seconds + 0.1, settings.time_limit / 4)
+        searching = Clock(settings.time_limit - kept, self._show_progress)
+        self._comparer = Comparer(judge, candidate, settings.timeout, searching)
+        self._findings = Findings(self._comparer)
+        self._source = ""
         self._compared: Counter[str] = Counter()
         self._skipped: Counter[str] = Counter()
 
-    def run(self, clock: Clock) -> Result:
+    def run(self, corpus: Sequence[Path]) -> Result:
+        settings, judge = self._settings, self._comparer.judge
+        if settings.only is None:
+            sources = sources_for(judge, settings.seed, corpus, settings.exhaustive)
+        else:
+            sources = {"only": iter([settings.only])}
         stopped_by: BaseException | None = None
         try:
             with suppress(OutOfTimeError):
-                self._try_texts()
+                self._try_texts(sources)
+            self._refuse_a_pass_in_silence()
             with suppress(OutOfTimeError):
-                self._findings.repeat_in_new_process(clock)
+                self._findings.repeat_in_new_process(self._clock)
         except (ValueError, OSError, KeyboardInterrupt) as error:
             stopped_by = error
-        ignoring = self._settings.ignore_unicode_version
+        ignoring = settings.ignore_unicode_version
         findings = sorted(self._findings.all(), key=lambda finding: finding.newer_unicode)
         return Result(
-            settings=self._settings,
-            judge=self._comparer.judge,
+            settings=settings,
+            judge=judge,
             candidate_name=self._comparer.candidate.name,
             decodes=self._comparer.candidate.decodes,
             findings=[f for f in findings if not (ignoring and f.newer_unicode)],
@@ -74,18 +79,19 @@ class _Search:
             unexamined=self._findings.unexamined,
             compared=self._compared,
             skipped=+self._skipped,
-            unfinished=[name for name in ASKED_FOR if name in self._sources],
-            seconds=clock.elapsed(),
+            unfinished=[name for name in ASKED_FOR if name in sources],
+            seconds=self._clock.elapsed(),
             stopped_by=stopped_by,
         )
 
-    def _try_texts(self) -> None:
+    def _try_texts(self, sources: Sources) -> None:
         limit = self._settings.inputs
-        asked_for = self._sources.keys() & ASKED_FOR
+        asked_for = sources.keys() & ASKED_FOR
         ends_with_them = asked_for and not limit and math.isinf(self._settings.time_limit)
-        for source, texts in in_turns(self._sources):
+        for source, texts in in_turns(sources):
+            self._source = source
             room = limit - self._compared.total() - self._skipped.total() if limit else len(texts)
-            if room <= 0 or (ends_with_them and not asked_for & self._sources.keys()):
+            if room <= 0 or (ends_with_them and not asked_for & sources.keys()):
                 return
             for mismatches in self._comparer.many(texts[:room], self._skipped):
                 self._compared[source] += 1
@@ -93,4 +99,15 @@ class _Search:
                     self._findings.add(mismatch, source, self._compared.total())
             if room < len(texts):
                 return
-            self._progress(source, self._compared.total(), len(self._findings.all()))
+
+    def _refuse_a_pass_in_silence(self) -> None:
+        """In a search shorter than the timeout, a hang would otherwise go for conformance."""
+        silence = self._comparer.candidate.silence
+        if silence and silence.elapsed() > self._clock.elapsed() / 2 and not self._findings.all():
+            raise ValueError(
+                f"the time ran out after the candidate had been silent for "
+                f"{silence.elapsed():.1f} s; allow more seconds, or a shorter timeout"
+            )
+
+    def _show_progress(self) -> None:
+        self._progress(self._source, self._compared.total(), len(self._findings.all()))

@@ -3,8 +3,11 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from ..reference.formats.model_file import PathLike
+from ..reference.kinds import find
+from .inputs.corpus import corpus_files
 
 DEFAULT_SECONDS = 20.0
 DEFAULT_TIMEOUT = 2.0
@@ -35,6 +38,11 @@ class Settings:
             raise ValueError(
                 "`only` checks one text, so it cannot go with `corpus` or `exhaustive`"
             )
+
+    @cached_property
+    def files_read(self) -> list[PathLike]:
+        _, model_files = find(self.model, self.kind)
+        return [*corpus_files(self.corpus), *(file.name for file in model_files.values())]
 
     @property
     def time_limit(self) -> float:

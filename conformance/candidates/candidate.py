@@ -15,16 +15,18 @@ from .protocol import (
     request_for,
 )
 
-START_PATIENCE = 60.0
 WARM_UP_PATIENCE = 5.0
 PATIENCE_PER_CHARACTER = 20e-6
+SILENT_START = "; it must flush after each line, and a longer timeout lets it start slowly"
 
 
 class Candidate:
     """It is started again whenever it has died, hung or lost its place in the conversation."""
 
-    def __init__(self, program: Program, greeting: Message) -> None:
-        self._program, self._greeting = program, greeting
+    def __init__(self, program: Program, greeting: Message, start_patience: float) -> None:
+        self._program, self._greeting, self._start_patience = program, greeting, start_patience
+        self.silence: Clock | None = None
+        """Runs while a reply is awaited."""
         self._child: Child | None = None
         self._warms_up = True
         starting = Clock()
@@ -46,7 +48,9 @@ class Candidate:
         unanswered = len(values)
         try:
             for value in values:
+                self.silence = Clock()
                 reply = _reply(child, patience + len(value) * PATIENCE_PER_CHARACTER, clock)
+                self.silence = None
                 answer = reply if isinstance(reply, Failure) else answer_to(value, reply)
                 if isinstance(answer, Failure) and answer.problem != "raises":
                     self.stop()
@@ -67,9 +71,9 @@ class Candidate:
         child = self._child = Child(self._program)
         try:
             child.send(line_of(self._greeting))
-            about = _reply(child, START_PATIENCE, clock)
+            about = _reply(child, self._start_patience, clock)
             if isinstance(about, Failure):
-                hint = "; does it flush after each line?" if about.problem == "hangs" else ""
+                hint = SILENT_START if about.problem == "hangs" else ""
                 raise CandidateError(f"the candidate did not start: {about.message}{hint}")
             if about.get("protocol") != self._greeting["protocol"]:
                 raise CandidateError(

@@ -15,12 +15,17 @@ from .peers import PEERS
 from .protocol import VERSION, CandidateError
 
 CHOICES = f"fast, {', '.join(PEERS)}, py:MODULE:NAME and cmd:PROGRAM ARGS"
+# A silent program has most often forgotten to flush. Python is most often importing torch.
+PROGRAM_START_SECONDS = 10.0
+PYTHON_START_SECONDS = 60.0
 
 
-def start(against: object, judge: Judge) -> Candidate:
+def start(against: object, judge: Judge, timeout: float) -> Candidate:
     """`against` is a name from `CHOICES`, a function from text to ids, or a tokenizer."""
     greeting = {"op": "start", "protocol": VERSION, "model": judge.model, **judge.describe()}
-    return Candidate(_program(against, judge), greeting)
+    program = _program(against, judge)
+    patience = PYTHON_START_SECONDS if callable(program) else PROGRAM_START_SECONDS
+    return Candidate(program, greeting, max(patience, timeout))
 
 
 def _program(against: object, judge: Judge) -> Program:
@@ -68,6 +73,6 @@ def _fast(judge: Judge) -> Calls:
 
 def _imported(module: str, name: str) -> Calls:
     if module.endswith(".py"):
-        raise CandidateError(f"py: takes a module's name, not a file: {Path(module).stem}")
+        raise CandidateError(f"py: takes a module's name, such as {Path(module).stem}, not a file")
     sys.path.insert(0, str(Path.cwd()))  # as `python -m` would
     return calls_of(reduce(getattr, name.split("."), import_module(module)))

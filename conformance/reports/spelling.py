@@ -58,9 +58,7 @@ def as_argument(text: str) -> str:
     """Return JSON for `--only`, with long runs folded so that they fit on a command line."""
     parts = [unit if times == 1 else [unit, times] for unit, times in _runs(text)]
     folded = any(isinstance(part, list) for part in parts)
-    # JSON would read a high surrogate and a low one as one character.
-    apart = [*filter(None, re.split("(?<=[\ud800-\udbff])(?=[\udc00-\udfff])", text))]
-    written = json.dumps(apart if len(apart) > 1 else parts if folded else text)
+    written = json.dumps(parts if folded else text)
     return written.replace("'", r"\u0027").replace("\x7f", r"\u007f")
 
 
