@@ -21,7 +21,7 @@ load = cache(reference.load)
 
 class ByteBpePort:
     def __init__(self, model, fault=None):
-        self.tokenizer, self.fault = load(model), fault
+        self.tokenizer, self.fault = load(model, kind="byte-bpe"), fault
         self.model = self.tokenizer._model.core
         old, new = {
             "contractions in any case": ("'s|'t|'re|'ve|'m|'ll|'d", "(?i:'s|'t|'re|'ve|'m|'ll|'d)"),

@@ -1,0 +1,126 @@
+"""`tokenmirror check`, as a user runs it."""
+
+import json
+import os
+import pty
+import signal
+import subprocess
+import sys
+from contextlib import suppress
+from xml.etree import ElementTree
+
+import pytest
+from command import COMMAND, run
+from kit import write_model
+
+pytestmark = pytest.mark.no_sanitizer
+
+QUICK = ("--inputs", 300, "--timeout", 60)
+PORT = """
+import os, signal
+
+def right(text):
+    return list(text.encode())
+
+def wrong(text):
+    return right(text.replace("'s\\n", ""))
+
+def interrupted(text):
+    if text == "中":
+        os.kill(os.getppid(), int(os.environ["SIGNAL"]))
+        signal.pause()
+    return right(text.replace("\\t", ""))
+"""
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    write_model(tmp_path / "my model")
+    (tmp_path / "port.py").write_text(PORT, encoding="utf-8")
+    monkeypatch.chdir(tmp_path)
+    return tmp_path
+
+
+def check(name, *args, **options):
+    return run("check", "--model", "my model", "--against", f"py:port:{name}", *args, **options)
+
+
+def test_fast_is_the_default_and_passes_with_status_0(folder):
+    done = run("check", "--model", "demo-bpe", "--seconds", 1, "--json", "r.json")
+    assert (done.returncode, done.stderr) == (0, b"")
+    assert done.stdout.startswith(b"tokenmirror.fast ")
+    report = json.loads((folder / "r.json").read_bytes())
+    assert (report["conforms"], report["mismatches"]) == (True, [])
+    assert report["compared"] > 0
+
+
+def test_a_mismatch_gives_status_1_both_files_and_a_line_that_reproduces_it(folder):
+    done = check("wrong", *QUICK, "--seed", 7, "--json", "r.json", "--junit", "r.xml")
+    assert (done.returncode, done.stderr) == (1, b"")
+    report = json.loads((folder / "r.json").read_bytes())
+    [entry] = report["mismatches"]
+    assert (entry["text"], entry["expected"], entry["actual"]) == ("'s\n", [39, 115, 10], [])
+    assert (entry["stage"], report["seed"]) == ("normalize", 7)
+    assert len(ElementTree.parse(folder / "r.xml").findall("*/testcase/failure")) == 1
+    assert entry["reproduce"] in done.stdout.decode()
+
+    line = f'tokenmirror() {{ "$0" -m tokenmirror.cli "$@"; }}; {entry["reproduce"]}'
+    again = subprocess.run(["bash", "-c", line, sys.executable], capture_output=True)
+    assert again.returncode == 1
+    assert again.stdout.splitlines()[:7] == done.stdout.splitlines()[:7]
+
+
+def test_the_report_survives_an_ascii_terminal():
+    done = check("wrong", *QUICK, env=os.environ | {"PYTHONIOENCODING": "ascii"})
+    assert (done.returncode, rb"[\u010a]" in done.stdout) == (1, True)
+
+
+@pytest.mark.parametrize(
+    ("args", "message"),
+    [
+        (("--against", "py:port:missing"), "has no attribute 'missing'"),
+        (("--corpus", "missing.txt"), "missing.txt: No such file"),
+        (("--only", "bare words"), "--only takes JSON"),
+        (("--only", r'"\ud800"'), "no input was compared"),
+        (("--json", "missing/r.json"), "there is no folder missing"),
+        (("--json", "r", "--junit", "./r"), "name the same file"),
+        (("--json", "my model/vocab.json"), "also an input"),
+        (("--corpus", ".", "--junit", "port.py"), "also an input"),
+    ],
+    ids=lambda value: " ".join(value) if isinstance(value, tuple) else "",
+)
+def test_a_check_that_cannot_be_run_gives_status_2_and_one_line(folder, args, message):
+    done = check("right", *QUICK, *args)
+    [line] = done.stderr.decode().splitlines()
+    assert (done.returncode, message in line) == (2, True), line
+    assert (folder / "port.py").read_text(encoding="utf-8") == PORT
+
+
+@pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGTERM], ids=["Ctrl-C", "kill"])
+def test_an_interrupted_check_still_reports(folder, ending):
+    (folder / "tab.txt").write_text("a\tb")
+    done = check(
+        "interrupted",
+        *(*QUICK, "--corpus", "tab.txt", "--json", "r.json"),
+        env=os.environ | {"SIGNAL": str(ending.value)},
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # a job may ignore it
+    )
+    report = json.loads((folder / "r.json").read_bytes())
+    assert (done.returncode, report["error"]) == (1, "the check was interrupted")
+    assert [entry["text"] for entry in report["mismatches"]] == ["\t"]
+
+
+def test_progress_shows_on_a_terminal_and_stays_out_of_the_report():
+    ours, theirs = pty.openpty()
+    command = [*COMMAND, "check", "--model", "demo-bpe", *map(str, QUICK)]
+    environment = os.environ | {"TERM": "xterm", "COLUMNS": "100"}
+    shown = b""
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=theirs, env=environment) as child:
+        os.close(theirs)
+        with suppress(OSError):  # how Linux reports that the other end has closed
+            while chunk := os.read(ours, 4096):
+                shown += chunk
+        report = child.stdout.read()
+    os.close(ours)
+    assert b"compared, 0 found; trying" in shown
+    assert (b"conforms" in report, b"\x1b" in report) == (True, False)
