@@ -2,7 +2,8 @@
 
 Each is made when it is asked for, from the model in the variable PEER_MODEL:
 
-    PEER_MODEL=gpt2 tokenmirror check --model gpt2 --against py:scripts.peer_adapters:kitoken
+    PEER_MODEL=gpt2 tokenmirror check --model gpt2 --kind byte-bpe \\
+        --against py:scripts.peer_adapters:kitoken
 """
 
 import os

@@ -20,8 +20,10 @@ load = cache(reference.load)
 
 
 class ByteBpePort:
+    kind = "byte-bpe"
+
     def __init__(self, model, fault=None):
-        self.tokenizer, self.fault = load(model, kind="byte-bpe"), fault
+        self.tokenizer, self.fault = load(model, kind=self.kind), fault
         self.model = self.tokenizer._model.core
         old, new = {
             "contractions in any case": ("'s|'t|'re|'ve|'m|'ll|'d", "(?i:'s|'t|'re|'ve|'m|'ll|'d)"),
@@ -78,6 +80,8 @@ class Mirrored:
 
 
 class CpmPort(CpmEngine):
+    kind = "cpm"
+
     def __init__(self, model, fault=None):
         changes = {
             "words of at most 100": {"longest_word": 100},
@@ -101,6 +105,8 @@ class CpmPort(CpmEngine):
 
 
 class SentencePiecePort(SentencePieceEngine):
+    kind = "sentencepiece"
+
     def __init__(self, model, fault=None):
         right = load(model)._model.core
         changes = {

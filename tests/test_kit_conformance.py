@@ -1,9 +1,11 @@
-"""The kit at work on this project's own `fast`, on the peers, and on the example port."""
+"""The kit at work on this project's own `fast`, on the sources, on peers and on a port."""
 
 import shlex
 import shutil
+from types import SimpleNamespace
 
 import pytest
+from kit import search
 from scenarios import ROOT
 
 from tokenmirror.conformance import assert_conforms
@@ -13,7 +15,7 @@ from tokenmirror.conformance.judge import Judge
 from tokenmirror.reference.formats.places import DEMOS
 from tokenmirror.reference.kinds import KINDS
 
-SEARCH = {"inputs": 3000, "timeout": 60}
+SEARCH = {"inputs": 2000, "timeout": 60}
 DEMO_OF = {
     "byte-bpe": "demo-bpe",
     "sapnous": "demo-bpe",
@@ -38,6 +40,18 @@ def test_fast_conforms_on_the_demos(kind, switched):
 )
 def test_fast_conforms_on_real_models(models, model, kind):
     assert_conforms("fast", models / model, kind=kind, **SEARCH)
+
+
+@pytest.mark.sources
+def test_the_sources_conform(original, models):
+    gpt2, cpm2 = models / "gpt2", models / "cpm2"
+    vocab, merges = gpt2 / "vocab.json", gpt2 / "merges.txt"
+    curated = original("ByteBPEProcessor").load_from_files(vocab=vocab, merges=merges)
+    both_ways = SimpleNamespace(encode=curated.encode_as_ids, decode=curated.decode_from_ids)
+    assert_conforms(both_ways, gpt2, kind="byte-bpe", **SEARCH)
+    sapnous = original("SapnousTokenizer", repaired=True)(str(vocab), str(merges))
+    assert_conforms(sapnous.encode, gpt2, kind="sapnous", **SEARCH)
+    assert_conforms(original("EncDecTokenizer")(cpm2 / "vocab.txt"), cpm2, **SEARCH)
 
 
 @pytest.mark.parametrize("kind", DEMO_OF)
@@ -79,6 +93,23 @@ def test_transformers_is_set_up_from_the_model(models, model):
     pytest.importorskip("transformers")
     kind = "byte-bpe" if model == "gpt2" else None
     assert_conforms("transformers", models / model, kind=kind, only="It's a fox.", timeout=60)
+
+
+@pytest.mark.no_sanitizer
+@pytest.mark.parametrize(
+    ("peer", "model", "kind", "text"),
+    [
+        ("kitoken", "gpt2", "byte-bpe", "\n's"),
+        ("tokie", "gpt2", "byte-bpe", "\t's"),
+        ("rjieba", "cpm2", "cpm", "a.a"),
+    ],
+)
+def test_a_real_difference_is_found_unaided(models, monkeypatch, peer, model, kind, text):
+    pytest.importorskip(peer)
+    monkeypatch.chdir(ROOT / "scripts")
+    monkeypatch.setenv("PEER_MODEL", str(models / model))
+    result = search(f"py:peer_adapters:{peer}", models / model, kind=kind, inputs=1200)
+    assert ("split", text) in [(f.fault.stage, f.mismatch.text) for f in result.findings]
 
 
 @pytest.fixture

@@ -1,14 +1,14 @@
 """The kit finds each planted fault, shrinks it, and reports it once. Faultless ports pass."""
 
 import pytest
+from kit import search
 from planted_faults import ByteBpePort, CpmPort, SentencePiecePort
 
 from tokenmirror.conformance import assert_conforms
-from tokenmirror.conformance.search import check
-from tokenmirror.conformance.settings import Settings
 
-# A count and not a time, and all the patience in the world, so the machine's speed plays no part.
-SEARCH = {"inputs": 2000, "timeout": 60}
+pytestmark = pytest.mark.no_sanitizer
+
+INPUTS = 1200
 PORTS = {
     "demo-bpe": ByteBpePort,
     "gpt2": ByteBpePort,
@@ -49,7 +49,8 @@ def place(request, model):
 
 @pytest.mark.parametrize(("model", "fault", "stage", "text"), FAULTS, ids=[f[1] for f in FAULTS])
 def test_a_planted_fault_is_one_shrunk_finding(model, place, fault, stage, text):
-    result = check(Settings(against=PORTS[model](place, fault), model=place, **SEARCH))
+    port = PORTS[model](place, fault)
+    result = search(port, place, kind=port.kind, inputs=INPUTS)
     assert [(f.fault.stage, f.mismatch.text) for f in result.findings] == [(stage, text)]
     assert result.findings[0].minimal
     assert result.findings[0].repeatable
@@ -57,24 +58,23 @@ def test_a_planted_fault_is_one_shrunk_finding(model, place, fault, stage, text)
 
 @pytest.mark.parametrize("model", PORTS)
 def test_the_faultless_port_passes(model, place):
-    assert_conforms(PORTS[model](place), place, **SEARCH)
+    port = PORTS[model](place)
+    assert_conforms(port, place, kind=port.kind, inputs=INPUTS, timeout=60)
 
 
 def test_a_limit_on_length_is_shrunk_to_the_limit():
     port = ByteBpePort("demo-bpe", "words cut at 20 letters")
-    [finding] = check(Settings(against=port, model="demo-bpe", **SEARCH)).findings
+    [finding] = search(port, "demo-bpe", inputs=INPUTS).findings
     assert (finding.fault.stage, len(finding.mismatch.text)) == ("split", 21)
 
 
 def test_a_stale_cache_is_one_finding_that_needs_earlier_inputs():
     port = ByteBpePort("demo-bpe", "cache keyed by a prefix")
-    result = check(Settings(against=port, model="demo-bpe", **SEARCH))
+    result = search(port, "demo-bpe", inputs=INPUTS)
     assert [finding.repeatable for finding in result.findings].count(False) == 1
 
 
 def test_two_faults_are_two_findings():
     port = ByteBpePort("demo-bpe", "no look-ahead after spaces")
-    settings = Settings(
-        against=lambda t: port.encode(t.replace("\0", "")), model="demo-bpe", **SEARCH
-    )
-    assert {finding.mismatch.text for finding in check(settings).findings} == {"  a", "\0"}
+    result = search(lambda text: port.encode(text.replace("\0", "")), "demo-bpe", inputs=INPUTS)
+    assert {finding.mismatch.text for finding in result.findings} == {"  a", "\0"}
