@@ -61,6 +61,14 @@ def test_only_the_sweep_finds_a_fault_in_one_character(model):
     assert swept.unfinished == ["exhaustive"]
 
 
+def test_with_no_limit_the_search_ends_with_the_sweep(model, monkeypatch):
+    characters.runs_by_category()  # or it would be cached with the small Unicode below
+    monkeypatch.setattr(characters, "sys", SimpleNamespace(maxunicode=0xFFF))
+    result = search(utf8, model, exhaustive=True, inputs=None)
+    assert (result.conforms, result.unfinished) == (True, [])
+    assert result.compared["exhaustive"] == 0x1000 // characters.SWEPT_TOGETHER
+
+
 def test_only_the_corpus_finds_a_fault_in_one_word(model, tmp_path):
     (tmp_path / "texts" / "more").mkdir(parents=True)
     (tmp_path / "texts" / ".DS_Store").write_bytes(b"\xff")
