@@ -72,6 +72,9 @@ def _parting(
             return "split", "special tokens in the text"
         if id_ != family.unknown_id and actual.count(id_) > expected.count(id_):
             return "normalize", "added special tokens"
+    cuts_words = family.splits_letters or family.has_unicode_classes
+    if not cuts_words and sorted(expected) == sorted(actual):  # some cut would mimic any tie
+        return "merge", "ties between the same pieces"
     if (moved := _moved_cuts(family, text, actual)) and _is_rule(family, moved, text, comparer):
         return "split", rarest_class(text)
     if not moved:

@@ -87,6 +87,12 @@ def test_tokenizers_is_set_up_from_a_sentencepiece_model(models):
     assert_conforms("tokenizers", models / "t5", only="  Ｔhe  ﬁrst fox ", timeout=60)
 
 
+@pytest.mark.no_sanitizer
+def test_a_tie_is_not_taken_for_a_split(models):
+    [finding] = search("tokenizers", models / "t5", only="sxxx").findings
+    assert finding.fault.stage == "merge"
+
+
 @pytest.mark.sources  # their environment is the one that has transformers
 @pytest.mark.parametrize("model", ["gpt2", "llama2", "t5"])
 def test_transformers_is_set_up_from_the_model(models, model):
