@@ -62,6 +62,7 @@ def test_a_mismatch_gives_status_1_both_files_and_a_line_that_reproduces_it(fold
     assert (entry["text"], entry["expected"], entry["actual"]) == ("'s\n", [39, 115, 10], [])
     assert (entry["stage"], report["seed"]) == ("normalize", 7)
     assert len(ElementTree.parse(folder / "r.xml").findall("*/testcase/failure")) == 1
+    assert b"candidate  (no ids)" in done.stdout
     assert entry["reproduce"] in done.stdout.decode()
 
     line = f'tokenmirror() {{ "$0" -m tokenmirror.cli "$@"; }}; {entry["reproduce"]}'

@@ -5,7 +5,7 @@ import shutil
 from types import SimpleNamespace
 
 import pytest
-from kit import search
+from kit import found, search
 from scenarios import ROOT
 
 from tokenmirror.conformance import assert_conforms
@@ -51,7 +51,9 @@ def test_the_sources_conform(original, models):
     assert_conforms(both_ways, gpt2, kind="byte-bpe", **SEARCH)
     sapnous = original("SapnousTokenizer", repaired=True)(str(vocab), str(merges))
     assert_conforms(sapnous.encode, gpt2, kind="sapnous", **SEARCH)
-    assert_conforms(original("EncDecTokenizer")(cpm2 / "vocab.txt"), cpm2, **SEARCH)
+    # This source raises on an empty text, where the reference departs from it on purpose.
+    result = search(original("EncDecTokenizer")(cpm2 / "vocab.txt"), cpm2, **SEARCH)
+    assert found(result) == [("encode", "raises", ""), ("decode", "raises", "")]
 
 
 @pytest.mark.parametrize("kind", DEMO_OF)

@@ -29,6 +29,8 @@ def aligned(expected: Sequence[int], actual: Sequence[int], family: Family) -> l
     for row, ids in (0, expected), (2, actual):
         if (more := len(ids) - start - SHOWN) > 0:
             lines[row] += f"… {more:,} more"
+        elif not ids:
+            lines[row] = "(no ids)"
     return [line.rstrip() for line in lines]
 
 
