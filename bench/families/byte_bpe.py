@@ -8,6 +8,7 @@ from typing import Any
 
 from tokenmirror import fast
 
+from .. import jobs
 from ..method import OURS, Row, Setting, Side, figure, race, ratio, speed_row, table
 
 SPECIAL = ["<|endoftext|>"]
@@ -23,7 +24,7 @@ def batch_sides(folder: Path) -> dict[str, Side]:
         return tokenizer.encode_batch(texts)
 
     return {
-        OURS: Side(lambda: fast.load(folder, kind="byte-bpe"), batch, fast.Batch.tolist),
+        OURS: Side(lambda: fast.load(folder), batch, fast.Batch.tolist),
         "gigatoken": Side(lambda: gigatoken.Tokenizer(file), batch, lambda out: out.tolist()),
         "tokenizers": Side(
             lambda: tokenizers.Tokenizer.from_file(file).compile(),
@@ -33,24 +34,51 @@ def batch_sides(folder: Path) -> dict[str, Side]:
     }
 
 
-def batch_rows(setting: Setting) -> Iterator[Row]:
-    sides = batch_sides(setting.models / "gpt2")
-    for corpus in setting.corpus_names():
-        documents = setting.documents(corpus, SPECIAL)
-        seconds = race(sides, documents, setting.runs)
-        yield {"corpus": corpus} | speed_row(sides, seconds, sum(map(len, documents)))
-
-
 @table("GPT-2 batch, one thread")
 def one_thread(setting: Setting) -> Iterator[Row]:
     """`encode_batch`, MB/s, first pass (repeat pass). The ratio is to the faster peer."""
-    yield from batch_rows(setting)
+    yield from jobs.batch_rows(setting, batch_sides(setting.models / "gpt2"), SPECIAL)
 
 
 @table("GPT-2 batch, two threads", threads=2)
 def two_threads(setting: Setting) -> Iterator[Row]:
     """`encode_batch`, MB/s, first pass (repeat pass). The ratio is to the faster peer."""
-    yield from batch_rows(setting)
+    yield from jobs.batch_rows(setting, batch_sides(setting.models / "gpt2"), SPECIAL)
+
+
+@table("GPT-2, one short line a call")
+def lines(setting: Setting) -> Iterator[Row]:
+    """`encode` to a list, on lines of up to 200 bytes. MB/s, first pass (repeat pass)."""
+    load = {name: side.load for name, side in batch_sides(setting.models / "gpt2").items()}
+    callers = {
+        OURS: lambda: load[OURS]().encode,
+        "gigatoken": lambda: lambda text, call=load["gigatoken"]().encode: call(text).tolist(),
+        "tokenizers": lambda: lambda text, call=load["tokenizers"]().encode: call(text).ids,
+    }
+    yield from jobs.line_rows(setting, callers, SPECIAL)
+
+
+@table("GPT-2 decode")
+def decode(setting: Setting) -> Iterator[Row]:
+    """From a document's list of ids to a `str`. MB/s of text, first pass (repeat pass)."""
+    load = {name: side.load for name, side in batch_sides(setting.models / "gpt2").items()}
+    callers = {
+        OURS: lambda: load[OURS]().decode,
+        "gigatoken": lambda: lambda ids, call=load["gigatoken"]().decode: call(ids).decode(),
+        "tokenizers": lambda: load["tokenizers"]().decode,
+    }
+    yield from jobs.decode_rows(setting, callers, SPECIAL, load[OURS]().encode)
+
+
+@table("GPT-2 in a new process")
+def new_process(setting: Setting) -> Iterator[Row]:
+    """The time to import, load and encode one batch, and the peak memory that this adds."""
+    file = str(setting.models / "gpt2" / "tokenizer.json")
+    loads = {
+        OURS: f"from tokenmirror import fast; tokenizer = fast.load({str(Path(file).parent)!r})",
+        "gigatoken": f"import gigatoken; tokenizer = gigatoken.Tokenizer({file!r})",
+    }
+    yield from jobs.new_process_rows(setting, loads, SPECIAL)
 
 
 @table("GPT-2 load, and one long word")
