@@ -34,6 +34,10 @@ class NotTextError(TypeError, ValueError, RuntimeError):
     """The source raises one or another of these, from inside torch or sentencepiece."""
 
 
+class SurrogateError(RuntimeError, TypeError):
+    """sentencepiece raises the first for a text alone, and the second for one in a list."""
+
+
 class ExLlamaTokenizer:
     """A SentencePiece model that gives torch tensors, or with `tensors="np"` numpy arrays.
 
@@ -166,7 +170,7 @@ class ExLlamaTokenizer:
             for segment in segments:
                 ids += self._engine.encode(segment) if isinstance(segment, str) else [segment]
         except UnicodeEncodeError as error:
-            raise NotTextError(f"the text has a lone surrogate: {error}") from None
+            raise SurrogateError(f"the text has a lone surrogate: {error}") from None
         return ids
 
     def _encode_list(self, texts: Sequence[object], special: bool) -> tuple[Any, Any]:

@@ -3,6 +3,7 @@
 import copy
 import inspect
 import pickle
+import re
 from itertools import product
 
 from sentencepiece_models import NORMAL, make_up
@@ -19,6 +20,7 @@ MODELS = {
 }
 # T5 has no BOS, its EOS is 1 and its unknown id is 2. Mistral numbers these as Llama does.
 LAYOUTS = {label: MODELS[label] for label in ("demo", "llama2", "t5")}
+SURROGATE = re.compile("[\ud800-\udfff]")  # which would make a whole batch an error
 INPUTS = {
     "text": "Hello, world",
     "empty": "",
@@ -87,7 +89,7 @@ def texts(api, model, folder):
         yield Case(name, lambda: there_and_back(text, False))
         if "<" in text:
             yield Case(f"{name}:special", lambda: there_and_back(text, True))
-    short = [text for text in TEXTS.values() if len(text) < 200]
+    short = [text for text in TEXTS.values() if len(text) < 200 and not SURROGATE.search(text)]
     yield Case("batch", lambda: described(tokenizer.encode(short, return_mask=True)))
     yield Case("batch back", lambda: tokenizer.decode(tokenizer.encode(short, add_eos=True)))
     names = ["unk_token", "bos_token", "eos_token", "special_characters", "newline_token_id"]
