@@ -3,7 +3,9 @@
 // Threads take slices of texts as they become free. The output must be in order, so only the thread
 // that holds the next slice in that order may write to it. A slice that is finished early is
 // parked, and appended by whichever thread gets there.
+#define _DEFAULT_SOURCE // for clock_gettime
 #include <pthread.h>
+#include <time.h>
 
 #include "engine.h"
 
@@ -23,6 +25,8 @@ typedef struct {
     size_t written;       // texts whose ids are in `out`
     finished_slice *parked;
     tm_status status;
+    size_t finished; // threads
+    pthread_cond_t one_finished;
 } batch;
 
 static void free_finished(finished_slice *slice) {
@@ -75,6 +79,7 @@ static tm_status encode_slice(batch *batch, worker *worker, const tm_slice *slic
     tm_status status = batch->status;
     pthread_mutex_unlock(&batch->lock);
     TRY(status);
+    worker->cache.watch = (watch){.source = &batch->source};
 
     finished_slice *due;
     if (is_next) {
@@ -110,17 +115,46 @@ static void *work(void *shared) {
     pthread_mutex_lock(&batch->lock);
     if (batch->status == TM_OK)
         batch->status = status;
+    batch->finished++;
+    pthread_cond_signal(&batch->one_finished);
     pthread_mutex_unlock(&batch->lock);
     if (slice.loan)
         source.end_loan(source.context, &slice);
-    if (worker)
+    if (worker) {
+        worker->cache.watch.source = NULL;
         return_worker(batch->engine, worker);
+    }
     return NULL;
+}
+
+// Only the caller's thread may be able to see a reason to stop, such as Ctrl-C. So it keeps asking.
+static void wait_for(batch *batch, size_t threads) {
+    const long second = 1000000000, pause = second / 20;
+    pthread_mutex_lock(&batch->lock);
+    while (batch->finished < threads) {
+        struct timespec until;
+        clock_gettime(CLOCK_REALTIME, &until);
+        until.tv_sec += (until.tv_nsec + pause) / second;
+        until.tv_nsec = (until.tv_nsec + pause) % second;
+        if (pthread_cond_timedwait(&batch->one_finished, &batch->lock, &until) == 0)
+            continue;
+        pthread_mutex_unlock(&batch->lock);
+        tm_status status = batch->source.check(batch->source.context);
+        pthread_mutex_lock(&batch->lock);
+        if (batch->status == TM_OK)
+            batch->status = status;
+    }
+    pthread_mutex_unlock(&batch->lock);
 }
 
 tm_status tm_encode_batch(tm_engine *engine, tm_source source, unsigned threads, tm_ids *out,
                           int64_t *ends) {
-    batch batch = {engine, source, out, ends, .lock = PTHREAD_MUTEX_INITIALIZER};
+    batch batch = {engine,
+                   source,
+                   out,
+                   ends,
+                   .lock = PTHREAD_MUTEX_INITIALIZER,
+                   .one_finished = PTHREAD_COND_INITIALIZER};
     pthread_t helpers[MOST_WORKERS];
     size_t started = 0;
     // If the system has no more threads to give, the ones that did start do all the work.
@@ -128,11 +162,13 @@ tm_status tm_encode_batch(tm_engine *engine, tm_source source, unsigned threads,
            pthread_create(&helpers[started], NULL, work, &batch) == 0)
         started++;
     work(&batch);
+    wait_for(&batch, started + 1);
     while (started)
         pthread_join(helpers[--started], NULL);
 
     for (finished_slice *left; (left = batch.parked); free_finished(left))
         batch.parked = left->next;
+    pthread_cond_destroy(&batch.one_finished);
     pthread_mutex_destroy(&batch.lock);
     return batch.status;
 }

@@ -138,7 +138,7 @@ typedef struct {
 
 static bool fill_slice(tuple_source *source, tm_slice *slice) {
     size_t most = sizeof slice->texts / sizeof *slice->texts;
-    if (PyErr_CheckSignals() || !(slice->loan = PyList_New(0)))
+    if (!(slice->loan = PyList_New(0)))
         return false;
     slice->first = source->next;
     size_t end = smaller(source->count, source->next + most);
@@ -162,16 +162,30 @@ static void end_loan(void *context, tm_slice *slice) {
     PyGILState_Release(gil);
 }
 
+// Keeps the exception that is set. A signal's handler lets other threads run, so there may be two.
+static void stop(tuple_source *source) {
+    PyObject *exception = take_exception(), *earlier = source->exception;
+    source->exception = exception;
+    Py_XDECREF(earlier);
+}
+
+static tm_status check(void *context) {
+    tuple_source *source = context;
+    PyGILState_STATE gil = PyGILState_Ensure();
+    if (!source->exception && PyErr_CheckSignals())
+        stop(source);
+    tm_status status = source->exception ? TM_STOPPED : TM_OK;
+    PyGILState_Release(gil);
+    return status;
+}
+
 static tm_status lend(void *context, tm_slice *slice) {
     tuple_source *source = context;
     PyGILState_STATE gil = PyGILState_Ensure();
     end_loan(context, slice);
     slice->count = 0;
-    if (!source->exception && !fill_slice(source, slice)) {
-        PyObject *exception = take_exception();
-        Py_XDECREF(source->exception);
-        source->exception = exception;
-    }
+    if (check(source) == TM_OK && !fill_slice(source, slice))
+        stop(source);
     tm_status status = source->exception ? TM_STOPPED : TM_OK;
     PyGILState_Release(gil);
     return status;
@@ -198,7 +212,8 @@ bool py_encode_batch(tm_engine *engine, tm_encoding encoding, uintptr_t texts, u
     // Memory that is never touched costs nothing, and growing it later would.
     tm_status status = reserve_ids(out, characters / 2);
     if (status == TM_OK)
-        status = tm_encode_batch(engine, (tm_source){lend, end_loan, &source}, threads, out, ends);
+        status = tm_encode_batch(engine, (tm_source){lend, end_loan, check, &source}, threads, out,
+                                 ends);
     trim_ids(out);
     PyEval_RestoreThread(released);
 

@@ -82,6 +82,8 @@ typedef struct {
     // Each thread calls it with a slice of its own.
     tm_status (*lend)(void *context, tm_slice *slice);
     void (*end_loan)(void *context, tm_slice *slice);
+    // Whether to go on. Each thread asks during a long text, and the caller's while it waits.
+    tm_status (*check)(void *context);
     void *context;
 } tm_source;
 

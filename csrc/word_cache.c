@@ -246,6 +246,7 @@ static void ask_for_last(const word_cache *cache, lookup *lookup, size_t count) 
 
 tm_status encode_words(word_cache *cache, word_encoder encoder, const uint8_t *text, size_t length,
                        const uint32_t *bounds, size_t count, tm_ids *out) {
+    TRY(watch_over(&cache->watch, bounds[count] - bounds[0]));
     TRY(reserve_ids(out, (size_t)bounds[count] - bounds[0] + SLACK));
     waiting waiting;
     waiting.encoder = encoder, waiting.word_count = waiting.gap_count = 0;

@@ -10,6 +10,7 @@
 
 #include "bits.h"
 #include "cpu.h"
+#include "watch.h"
 
 // A word that the cache does not know. `ids` has room for one id a byte.
 typedef struct {
@@ -41,6 +42,7 @@ typedef struct word_cache {
     size_t spill_limit;
     atomic_size_t *budget; // bytes that the caches of one engine may still grow by
     size_t spent;
+    watch watch; // here, because every engine's text comes by
 } word_cache;
 
 tm_status word_cache_init(word_cache *cache, const kernels *kernels, atomic_size_t *budget);

@@ -1,0 +1,87 @@
+"""Ctrl-C, fork and the limits on sizes. What needs a test build of the core is in safety/."""
+
+import multiprocessing
+import signal
+import time
+from concurrent.futures import ThreadPoolExecutor
+from threading import Event
+
+import pytest
+
+from tokenmirror import fast, reference
+from tokenmirror.fast.core import ffi, lib, new_handle, strings, uint32s
+
+SENTENCE = "The quick brown fox, 12 times. 我们研究生命。"
+BATCHES = {
+    "many texts": lambda: [SENTENCE * 100] * 5000,
+    "one text": lambda: [SENTENCE * 500_000],
+    # The caller's thread takes the first, and is then left waiting for the other thread.
+    "a text on another thread": lambda: [SENTENCE * 20_000, SENTENCE * 1_000_000],
+}
+
+
+@pytest.mark.parametrize("shape", BATCHES)
+def test_ctrl_c_leaves_most_of_a_batch_undone(shape):
+    tokenizer, texts = fast.load("demo-cpm", corrected=True), BATCHES[shape]()
+    start = time.process_time()
+    tokenizer.encode_batch(texts, threads=2)
+    whole = time.process_time() - start
+
+    # The processor's time, which a busy machine does not stretch.
+    usual = signal.signal(signal.SIGPROF, signal.default_int_handler)
+    start = time.process_time()
+    try:
+        signal.setitimer(signal.ITIMER_PROF, whole / 8)
+        with pytest.raises(KeyboardInterrupt):
+            tokenizer.encode_batch(texts, threads=2)
+    finally:
+        signal.setitimer(signal.ITIMER_PROF, 0)
+        signal.signal(signal.SIGPROF, usual)
+    assert time.process_time() - start < whole * 0.7
+    assert tokenizer.encode(SENTENCE) == reference.load("demo-cpm").encode(SENTENCE)
+
+
+@pytest.mark.no_sanitizer  # whose own locks do not survive this
+@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+@pytest.mark.parametrize("model", ["demo-bpe", "demo-cpm", "demo-spm"])
+def test_fork_while_threads_are_encoding(model):
+    tokenizer, texts, done = fast.load(model), [SENTENCE * 100] * 100, Event()
+    expected = [reference.load(model).encode(texts[0])] * len(texts)
+
+    def encode():
+        assert tokenizer.encode_batch(texts, threads=2).tolist() == expected
+
+    def keep_encoding():
+        while not done.is_set():
+            tokenizer.encode_batch(texts * 10, threads=2)
+
+    encode()
+    with ThreadPoolExecutor(1) as pool:
+        busy = pool.submit(keep_encoding)
+        try:
+            for _ in range(4):
+                child = multiprocessing.get_context("fork").Process(target=encode, daemon=True)
+                child.start()
+                child.join(60)
+                assert child.exitcode == 0
+        finally:
+            done.set()
+        busy.result()
+
+
+@pytest.mark.no_sanitizer  # which would touch memory for all of it
+def test_a_text_of_4_gib_is_refused():
+    with pytest.raises(ValueError, match="must be under 4 GiB"):
+        fast.load("demo-spm")._engine.encode_bytes(bytes(2**32))  # zeros, which take no memory
+
+
+def test_a_model_of_16_million_pieces_is_refused():
+    def build(count):
+        pieces = strings(b"", []) | {"offsets": ffi.new("uint32_t[]", count + 1), "count": count}
+        classes = ffi.new("uint8_t[]", 0x110000)
+        fields = {"pieces": pieces, "byte_pieces": uint32s(range(256)), "classes": classes}
+        return new_handle(lib.tm_byte_bpe_new, "tm_byte_bpe_model", fields)
+
+    build(256)
+    with pytest.raises(ValueError, match="16 million pieces"):
+        build(2**24)
