@@ -37,13 +37,13 @@ class Choices:
         """Repeats are cheap to ask for, so that short inputs reach the edges of windows."""
 
         def part():
-            kind = self.below(32)
-            if kind < 6:
+            kind = self.below(128)
+            if kind < 24:
                 return self.take(self.below(24)).decode(errors="ignore")
             word = self.word(alphabet, 6)
-            if kind < 28:
+            if kind < 112:
                 return word
-            return word * self.below(70) if kind < 31 else (word * 4200)[: 3968 + self.below(256)]
+            return word * self.below(70) if kind != 120 else (word * 4200)[: 3968 + self.below(256)]
 
         return "".join(self.several(part, 7))[:LONGEST_TEXT]
 

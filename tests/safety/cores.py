@@ -29,7 +29,7 @@ class Core:
             "PYTHONMALLOC": "malloc",  # Python's own allocator would hide overflows
             "OPENBLAS_NUM_THREADS": "1",
             # Python does not free everything at exit. allocator.c finds the core's leaks.
-            "ASAN_OPTIONS": "detect_leaks=0:allocator_may_return_null=1:malloc_context_size=0",
+            "ASAN_OPTIONS": "detect_leaks=0:malloc_context_size=0:quarantine_size_mb=32",
             "TSAN_OPTIONS": "halt_on_error=1",
         }
         command = [sys.executable, "-m", __name__, self.file, module, *map(str, args)]

@@ -12,6 +12,14 @@ from .targets import TARGETS
 _, name, folder, *options = sys.argv
 target = TARGETS[name](Path(folder))
 gc.freeze()
-defaults = ["-max_len=512", "-len_control=0", "-timeout=120", "-rss_limit_mb=4096"]
+# The reference is slow on long texts, so quick inputs get more turns.
+defaults = [
+    "-entropic_scale_per_exec_time=1",
+    "-detect_leaks=0",
+    "-max_len=512",
+    "-len_control=0",
+    "-timeout=120",
+    "-rss_limit_mb=4096",
+]
 atheris.Setup([name, *defaults, *options], lambda data: target(Choices(data)))
 atheris.Fuzz()

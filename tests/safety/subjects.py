@@ -8,7 +8,7 @@ import random
 import shutil
 
 from scenarios import DEMOS
-from sentencepiece_models import NORMAL, UNUSED, make_up, train
+from sentencepiece_models import CONTROL, NORMAL, UNUSED, make_up, train
 
 from tokenmirror import reference
 
@@ -32,6 +32,8 @@ def _make_models(folder):
     (rules := folder / "rules.tsv").write_text("61 62\t58\n61 62 63\t20 4E2D\n65\t\n")
     small_maps = {"normalization_rule_tsv": rules, "denormalization_rule_tsv": rules}
     halves = [("a", -1, NORMAL), ("ab", -2, UNUSED), ("abc", -3, NORMAL), ("aa", -4, UNUSED)]
+    # The word cache packs ids of 16 bits more tightly, until it meets a larger one.
+    many = [*((f"<{n}>", 0, CONTROL) for n in range(2**16)), ("e", -1, NORMAL), ("et", -2, NORMAL)]
 
     unordered = shutil.copytree(DEMOS / "demo-bpe", folder / "unordered")
     header, *merges = (unordered / "merges.txt").read_bytes().splitlines(keepends=True)
@@ -46,6 +48,7 @@ def _make_models(folder):
         "cpm": {"model": "demo-cpm", "corrected": True},
         "sentencepiece bpe": {"model": "demo-spm"},
         "unused pieces": sentencepiece("unused", make_up("BPE", halves)),
+        "large ids": sentencepiece("large", make_up("BPE", [*halves, *many])),
         "unigram": sentencepiece("unigram", train(user_defined_symbols="if")),
         "two maps": sentencepiece("maps", train(byte_fallback=True, **small_maps)),
         "word": sentencepiece("word", train(model_type="word")),

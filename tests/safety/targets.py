@@ -1,15 +1,16 @@
 """The fuzz targets. Each prepares what it needs, and returns the function that takes choices."""
 
 import contextlib
+import gc
 import os
 import warnings
-from functools import partial
+from functools import cache, partial
 from unittest.mock import patch
 
 from outcomes import result_or_error
 
 from tokenmirror import fast, reference
-from tokenmirror.fast import core
+from tokenmirror.fast import core, segmenter
 from tokenmirror.fast.segmenter import CSegmenter
 from tokenmirror.reference.algorithms.jieba_cut import Segmenter
 from tokenmirror.reference.algorithms.jieba_route import Dictionary
@@ -40,12 +41,20 @@ def texts(folder):
 
 
 def models(folder):
-    """A new model for each input."""
+    """A new model for each input. Whether it loads or not, it must leave nothing behind."""
+    from .counters import alive  # which only a test build has
+
     warnings.simplefilter("ignore")
+    segmenter._hmm_fields = cache(segmenter._hmm_fields)  # or it would take most of the time
+    segmenter.stock_segmenter()
+    before = alive.value
 
     def run(choices):
         os.environ["TOKENMIRROR_CPU"] = choices.pick(list(core.cpu_paths()))
         choices.pick([model_files] * 5 + [model_tables] * 2 + [jieba_dictionary])(choices)
+        if alive.value != before:
+            gc.collect()
+        assert alive.value == before, "the core has leaked"
 
     return run
 
@@ -115,10 +124,10 @@ def jieba_dictionary(choices):
         same(pair, lambda each: each.cut(text), (counts, text))
         return
     try:
-        segmenter = CSegmenter(choices.damaged(data), choices.below(4), deleted=words[:3])
+        damaged = CSegmenter(choices.damaged(data), choices.below(4), deleted=words[:3])
     except ValueError:
         return
-    assert "".join(segmenter.cut(text)) == text
+    assert "".join(damaged.cut(text)) == text
 
 
 TARGETS = {"texts": texts, "models": models}
