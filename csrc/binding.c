@@ -9,6 +9,7 @@
 enum {
     // Shorter work is done before another thread could use the GIL.
     WORTH_RELEASING_THE_GIL = 1024,
+    WORTH_NOT_COPYING = 2048,
     // In characters. A thread pays for its start, and for its cold cache, only beyond this.
     WORTH_A_THREAD = 128 << 10,
     LARGEST_SLICE = 512 << 10,
@@ -25,32 +26,52 @@ static PyObject *raise_status(tm_status status) {
     return NULL;
 }
 
-static PyObject *take_exception(void) {
-    PyObject *type, *value, *traceback;
-    PyErr_Fetch(&type, &value, &traceback);
-    PyErr_NormalizeException(&type, &value, &traceback);
-    Py_XDECREF(type);
-    Py_XDECREF(traceback);
-    return value;
+static bool has_arguments(Py_ssize_t given, Py_ssize_t needed) {
+    if (given != needed)
+        PyErr_Format(PyExc_TypeError, "expected %zd arguments, got %zd", needed, given);
+    return given == needed;
 }
 
-// Ends a call. `result` is NULL if an exception is set.
-static bool deliver(PyObject *result, uintptr_t box, PyGILState_STATE gil) {
-    PyObject *content = result ? result : take_exception();
-    bool delivered = PyList_Append((PyObject *)box, content) == 0;
-    if (!delivered)
-        PyErr_Clear(); // the caller takes an empty box for a MemoryError
-    Py_DECREF(content);
-    PyGILState_Release(gil);
-    return result && delivered;
+static PyThreadState *release_gil_for(size_t work) {
+    return work >= WORTH_RELEASING_THE_GIL ? PyEval_SaveThread() : NULL;
 }
 
-static PyObject *bytes_of(PyObject *text, tm_encoding encoding) {
+static void take_gil_back(PyThreadState *released) {
+    if (released)
+        PyEval_RestoreThread(released);
+}
+
+// A text's bytes, which last as long as `owner`. That is NULL if an exception is set.
+typedef struct {
+    PyObject *owner;
+    const uint8_t *bytes;
+    size_t length;
+} text_bytes;
+
+static PyObject *encoded(PyObject *text, tm_encoding encoding) {
     if (encoding == TM_UTF8_OR_BYTES && PyBytes_Check(text))
         return Py_NewRef(text);
     if (encoding == TM_UTF8_WITH_SURROGATES)
         return PyUnicode_AsEncodedString(text, "utf-8", "surrogatepass");
     return encoding == TM_LATIN1 ? PyUnicode_AsLatin1String(text) : PyUnicode_AsUTF8String(text);
+}
+
+// An ASCII str is its own UTF-8. Any other would keep the copy that it was asked for.
+static text_bytes bytes_of(PyObject *text, tm_encoding encoding) {
+    Py_ssize_t length = 0;
+    char *bytes = NULL;
+    if (PyUnicode_CheckExact(text) && PyUnicode_GetLength(text) >= WORTH_NOT_COPYING) {
+        PyObject *is_ascii = PyObject_CallMethod(text, "isascii", NULL);
+        if (!is_ascii)
+            return (text_bytes){0};
+        if (is_ascii == Py_True)
+            bytes = (char *)PyUnicode_AsUTF8AndSize(text, &length);
+        Py_DECREF(is_ascii);
+    }
+    PyObject *owner = bytes ? Py_NewRef(text) : encoded(text, encoding);
+    if (owner && !bytes)
+        PyBytes_AsStringAndSize(owner, &bytes, &length);
+    return (text_bytes){owner, (const uint8_t *)bytes, length};
 }
 
 // ---- One text
@@ -72,25 +93,22 @@ static PyObject *label(const tm_ids *pieces, PyObject *labels) {
     return list;
 }
 
-bool py_encode(tm_engine *engine, tm_encoding encoding, uintptr_t text, uintptr_t labels,
-               uintptr_t box) {
-    PyGILState_STATE gil = PyGILState_Ensure();
-    PyObject *bytes = bytes_of((PyObject *)text, encoding);
-    if (!bytes)
-        return deliver(NULL, box, gil);
-    char *data;
-    Py_ssize_t length;
-    PyBytes_AsStringAndSize(bytes, &data, &length);
-
+static PyObject *encode(PyObject *module, PyObject *const *args, Py_ssize_t count) {
+    (void)module;
+    if (!has_arguments(count, 4))
+        return NULL;
+    text_bytes text = bytes_of(args[2], PyLong_AsLong(args[1]));
+    if (!text.owner)
+        return NULL;
+    tm_engine *engine = PyLong_AsVoidPtr(args[0]);
     tm_ids pieces = {0};
-    PyThreadState *released = length >= WORTH_RELEASING_THE_GIL ? PyEval_SaveThread() : NULL;
-    tm_status status = tm_encode(engine, (const uint8_t *)data, length, &pieces);
-    if (released)
-        PyEval_RestoreThread(released);
-    Py_DECREF(bytes);
-    PyObject *result = status == TM_OK ? label(&pieces, (PyObject *)labels) : raise_status(status);
+    PyThreadState *released = release_gil_for(text.length);
+    tm_status status = tm_encode(engine, text.bytes, text.length, &pieces);
+    take_gil_back(released);
+    Py_DECREF(text.owner);
+    PyObject *result = status == TM_OK ? label(&pieces, args[3]) : raise_status(status);
     tm_free(pieces.items);
-    return deliver(result, box, gil);
+    return result;
 }
 
 static PyObject *substrings(PyObject *text, const uint8_t *bytes, const tm_ids *ends) {
@@ -107,24 +125,23 @@ static PyObject *substrings(PyObject *text, const uint8_t *bytes, const tm_ids *
     return list;
 }
 
-bool py_cut(const tm_jieba *jieba, uintptr_t text, uintptr_t box) {
-    PyGILState_STATE gil = PyGILState_Ensure();
-    PyObject *bytes = bytes_of((PyObject *)text, TM_UTF8_WITH_SURROGATES);
-    if (!bytes)
-        return deliver(NULL, box, gil);
-    const uint8_t *data = (const uint8_t *)PyBytes_AsString(bytes);
-    Py_ssize_t length = PyBytes_Size(bytes);
-
+static PyObject *cut(PyObject *module, PyObject *const *args, Py_ssize_t count) {
+    (void)module;
+    if (!has_arguments(count, 2))
+        return NULL;
+    text_bytes text = bytes_of(args[1], TM_UTF8_WITH_SURROGATES);
+    if (!text.owner)
+        return NULL;
+    const tm_jieba *jieba = PyLong_AsVoidPtr(args[0]);
     tm_ids ends = {0};
-    PyThreadState *released = length >= WORTH_RELEASING_THE_GIL ? PyEval_SaveThread() : NULL;
-    tm_status status = tm_jieba_cut(jieba, data, length, &ends);
-    if (released)
-        PyEval_RestoreThread(released);
+    PyThreadState *released = release_gil_for(text.length);
+    tm_status status = tm_jieba_cut(jieba, text.bytes, text.length, &ends);
+    take_gil_back(released);
     PyObject *result =
-        status == TM_OK ? substrings((PyObject *)text, data, &ends) : raise_status(status);
-    Py_DECREF(bytes);
+        status == TM_OK ? substrings(args[1], text.bytes, &ends) : raise_status(status);
+    Py_DECREF(text.owner);
     tm_free(ends.items);
-    return deliver(result, box, gil);
+    return result;
 }
 
 // ---- A batch
@@ -136,6 +153,16 @@ typedef struct {
     size_t next, count, slice_size;
 } tuple_source;
 
+// It may be raised on one thread, and must come out on the caller's.
+static PyObject *take_exception(void) {
+    PyObject *type, *value, *traceback;
+    PyErr_Fetch(&type, &value, &traceback);
+    PyErr_NormalizeException(&type, &value, &traceback);
+    Py_XDECREF(type);
+    Py_XDECREF(traceback);
+    return value;
+}
+
 static bool fill_slice(tuple_source *source, tm_slice *slice) {
     size_t most = sizeof slice->texts / sizeof *slice->texts;
     if (PyErr_CheckSignals() || !(slice->loan = PyList_New(0)))
@@ -143,13 +170,13 @@ static bool fill_slice(tuple_source *source, tm_slice *slice) {
     slice->first = source->next;
     size_t end = smaller(source->count, source->next + most);
     for (size_t size = 0; source->next < end && size < source->slice_size; source->next++) {
-        PyObject *bytes = bytes_of(PyTuple_GetItem(source->texts, source->next), source->encoding);
-        bool kept = bytes && PyList_Append(slice->loan, bytes) == 0;
-        Py_XDECREF(bytes);
+        text_bytes text = bytes_of(PyTuple_GetItem(source->texts, source->next), source->encoding);
+        bool kept = text.owner && PyList_Append(slice->loan, text.owner) == 0;
+        Py_XDECREF(text.owner);
         if (!kept)
             return false;
-        slice->texts[slice->count] = (const uint8_t *)PyBytes_AsString(bytes);
-        size += slice->lengths[slice->count++] = PyBytes_Size(bytes);
+        slice->texts[slice->count] = text.bytes;
+        size += slice->lengths[slice->count++] = text.length;
     }
     return true;
 }
@@ -177,16 +204,25 @@ static tm_status lend(void *context, tm_slice *slice) {
     return status;
 }
 
-bool py_encode_batch(tm_engine *engine, tm_encoding encoding, uintptr_t texts, unsigned threads,
-                     tm_ids *out, int64_t *ends, uintptr_t box) {
-    PyGILState_STATE gil = PyGILState_Ensure();
-    tuple_source source = {(PyObject *)texts, NULL, encoding, .count = PyTuple_Size((void *)texts)};
+static PyObject *encode_batch(PyObject *module, PyObject *args) {
+    (void)module;
+    PyObject *engine_at, *texts, *out_at, *ends_at;
+    int encoding;
+    Py_ssize_t threads;
+    if (!PyArg_ParseTuple(args, "OiO!nOO", &engine_at, &encoding, &PyTuple_Type, &texts, &threads,
+                          &out_at, &ends_at))
+        return NULL;
+    tm_engine *engine = PyLong_AsVoidPtr(engine_at);
+    tm_ids *out = PyLong_AsVoidPtr(out_at);
+    int64_t *ends = PyLong_AsVoidPtr(ends_at);
+
+    tuple_source source = {texts, NULL, encoding, .count = PyTuple_Size(texts)};
     size_t characters = 0;
     for (size_t i = 0; i < source.count; i++) {
         PyObject *text = PyTuple_GetItem(source.texts, i);
         Py_ssize_t length = PyUnicode_Check(text) ? PyUnicode_GetLength(text) : PyBytes_Size(text);
         if (length < 0)
-            return deliver(NULL, box, gil);
+            return NULL;
         characters += length;
     }
     threads = smaller(threads, smaller(source.count, characters / WORTH_A_THREAD));
@@ -205,9 +241,9 @@ bool py_encode_batch(tm_engine *engine, tm_encoding encoding, uintptr_t texts, u
     if (source.exception) {
         PyErr_SetObject((PyObject *)Py_TYPE(source.exception), source.exception);
         Py_DECREF(source.exception);
-        return deliver(NULL, box, gil);
+        return NULL;
     }
-    return deliver(status == TM_OK ? Py_NewRef(Py_None) : raise_status(status), box, gil);
+    return status == TM_OK ? Py_NewRef(Py_None) : raise_status(status);
 }
 
 // ---- Decoding
@@ -247,24 +283,44 @@ static tm_status decode_below(const tm_engine *engine, const tm_ids *pieces, uin
     return beyond ? TM_UNKNOWN_ID : tm_decode(engine, pieces->items, pieces->count, text);
 }
 
-bool py_decode(const tm_engine *engine, uintptr_t given, uint32_t limit, const char *errors,
-               uintptr_t box) {
-    PyGILState_STATE gil = PyGILState_Ensure();
-    PyObject *object = (PyObject *)given;
+static PyObject *decode(PyObject *module, PyObject *const *args, Py_ssize_t count) {
+    (void)module;
+    const char *errors = has_arguments(count, 4) ? PyUnicode_AsUTF8AndSize(args[3], NULL) : NULL;
+    if (!errors)
+        return NULL;
+    const tm_engine *engine = PyLong_AsVoidPtr(args[0]);
+    uint32_t limit = PyLong_AsSize_t(args[2]);
     tm_ids pieces = {0};
     tm_bytes text = {0};
-    tm_status status = (PyList_Check(object) ? read_list : read_buffer)(object, &pieces);
+    tm_status status = (PyList_Check(args[1]) ? read_list : read_buffer)(args[1], &pieces);
     if (status == TM_OK) {
-        PyThreadState *released =
-            pieces.count >= WORTH_RELEASING_THE_GIL ? PyEval_SaveThread() : NULL;
+        PyThreadState *released = release_gil_for(pieces.count);
         status = decode_below(engine, &pieces, limit, &text);
-        if (released)
-            PyEval_RestoreThread(released);
+        take_gil_back(released);
     }
     tm_free(pieces.items);
     PyObject *result = status == TM_OK
                            ? PyUnicode_DecodeUTF8((char *)text.items, text.count, errors)
                            : raise_status(status);
     tm_free(text.items);
-    return deliver(result, box, gil);
+    return result;
+}
+
+// ---- The module
+
+#define FAST_CALL(name) {#name, (PyCFunction)(void (*)(void))name, METH_FASTCALL, NULL}
+
+bool py_add_functions(uintptr_t module) {
+    static PyMethodDef functions[] = {
+        FAST_CALL(encode),
+        FAST_CALL(decode),
+        FAST_CALL(cut),
+        {"encode_batch", encode_batch, METH_VARARGS, NULL},
+        {0},
+    };
+    PyGILState_STATE gil = PyGILState_Ensure();
+    bool added = PyModule_AddFunctions((PyObject *)module, functions) == 0;
+    PyErr_Clear();
+    PyGILState_Release(gil);
+    return added;
 }

@@ -4,19 +4,34 @@ import os
 from array import array
 from collections.abc import Iterable
 from itertools import accumulate
-from typing import Any
+from typing import Any, Self
 
 try:
-    from ._core import ffi, lib
+    from . import _core as native
 except ImportError as error:
     raise ImportError(
         f"tokenmirror.fast needs its C module, which did not load ({error}). Install tokenmirror "
         "with a C compiler and without TOKENMIRROR_NO_C, or use tokenmirror.reference"
     ) from error
 
-__all__ = ["cpu_paths", "ffi", "lib", "new_handle", "strings", "uint32s"]
+__all__ = ["Handle", "cpu_paths", "ffi", "lib", "native", "new_handle", "strings", "uint32s"]
+
+ffi, lib = native.ffi, native.lib
+if not lib.py_add_functions(id(native)):
+    raise MemoryError
 
 CACHE_BYTES = 56 << 20  # with the part that each thread starts from, at most 64 MB
+
+
+class Handle(int):
+    """The address of C memory, as `native`'s functions take it. It keeps the memory alive."""
+
+    pointer: Any
+
+    def __new__(cls, pointer: Any) -> Self:
+        handle = super().__new__(cls, ffi.cast("uintptr_t", pointer))
+        handle.pointer = pointer
+        return handle
 
 
 def cpu_paths() -> dict[str, int]:
@@ -44,7 +59,7 @@ def strings(joined: bytes, lengths: Iterable[int]) -> dict[str, Any]:
     return {"bytes": data, "offsets": offsets, "count": len(offsets) - 1}
 
 
-def new_handle(constructor: Any, model_type: str, fields: dict[str, Any]) -> Any:
+def new_handle(constructor: Any, model_type: str, fields: dict[str, Any]) -> Handle:
     """Build a C engine, which is freed along with the handle."""
     made = ffi.new("tm_engine **")
     options = {"cpu": _chosen_cpu(), "cache_bytes": CACHE_BYTES}
@@ -53,4 +68,4 @@ def new_handle(constructor: Any, model_type: str, fields: dict[str, Any]) -> Any
         raise MemoryError
     if status != lib.TM_OK:
         raise ValueError("the model is malformed, or has more than the C core's 16 million pieces")
-    return ffi.gc(made[0], lib.tm_engine_free)
+    return Handle(ffi.gc(made[0], lib.tm_engine_free))

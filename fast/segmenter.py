@@ -9,7 +9,7 @@ from typing import Any
 from ..reference.algorithms.jieba_cut import HAN
 from ..reference.algorithms.jieba_hmm import TAGS, UNSEEN
 from ..reference.formats.jieba_files import NOT_A_DICTIONARY, dictionary_file, stock_hmm
-from .core import ffi, lib, strings
+from .core import Handle, ffi, lib, native, strings
 
 
 class CSegmenter:
@@ -28,15 +28,12 @@ class CSegmenter:
             raise MemoryError
         if status != lib.TM_OK:
             raise ValueError("the dictionary is malformed, or too large for the C core")
-        self.handle = ffi.gc(made[0], lib.tm_jieba_free)
+        self.handle = Handle(ffi.gc(made[0], lib.tm_jieba_free))
         self.total: int = size.total
         self.entries: int = size.entries
 
     def cut(self, text: str) -> list[str]:
-        box: list[Any] = []
-        if not lib.py_cut(self.handle, id(text), id(box)):
-            raise box.pop() if box else MemoryError()
-        return box[0]  # type: ignore[no-any-return]
+        return native.cut(self.handle, text)
 
 
 @cache

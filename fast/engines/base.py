@@ -13,14 +13,15 @@ from typing import Any, NoReturn
 
 from ...reference.batch import Batch
 from ...reference.engines import Engine, Ids
-from ..core import ffi, lib
+from ..core import Handle, ffi, lib, native
 
-_encode = lib.py_encode
+_encode = native.encode
+_REFUSALS = TypeError, UnicodeError, IndexError
 
 
 class CEngine(Engine):
     def __init__(
-        self, handle: Any, encoding: int, pieces: tuple[str, ...], ids: tuple[int, ...]
+        self, handle: Handle, encoding: int, pieces: tuple[str, ...], ids: tuple[int, ...]
     ) -> None:
         """`pieces` and `ids` are by number. `ids` stops where the pieces without an id begin."""
         self._handle, self._encoding, self._pieces, self._ids = handle, encoding, pieces, ids
@@ -35,59 +36,53 @@ class CEngine(Engine):
         """Return the number for each id, or raise what the reference raises."""
 
     def encode(self, text: str) -> list[int]:
-        box: list[list[int]] = []
-        if not _encode(self._handle, self._encoding, id(text), id(self._ids), id(box)):
-            self._fail(box, [text])
-        return box[0]
+        try:
+            return _encode(self._handle, self._encoding, text, self._ids)
+        except _REFUSALS as error:
+            self._fail(error, [text])
 
     def pieces(self, text: str) -> list[str]:
-        box: list[list[str]] = []
-        if not _encode(self._handle, self._encoding, id(text), id(self._pieces), id(box)):
-            self._fail(box, [text])
-        return box[0]
+        try:
+            return _encode(self._handle, self._encoding, text, self._pieces)
+        except _REFUSALS as error:
+            self._fail(error, [text])
 
     def count(self, text: str) -> int:
         if len(self._ids) < len(self._pieces):
             return len(self.encode(text))  # which refuses a piece that has no id
-        box: list[int] = []
-        if not _encode(self._handle, self._encoding, id(text), id(None), id(box)):
-            self._fail(box, [text])
-        return box[0]
+        try:
+            return _encode(self._handle, self._encoding, text, None)
+        except _REFUSALS as error:
+            self._fail(error, [text])
 
     def encode_batch(self, texts: Sequence[str], threads: int | None) -> Batch:
         import numpy as np
 
         texts = tuple(texts)
         offsets = np.zeros(len(texts) + 1, np.int64)
-        ends = ffi.from_buffer("int64_t[]", offsets[1:])
-        out = ffi.new("tm_ids *")
-        box: list[None] = []
+        out, ends = ffi.new("tm_ids *"), Handle(ffi.from_buffer("int64_t[]", offsets[1:]))
         threads = min(int(threads or _usable_cpus()), len(texts))
         try:
-            lib.py_encode_batch(
-                self._handle, self._encoding, id(texts), threads, out, ends, id(box)
-            )
+            native.encode_batch(self._handle, self._encoding, texts, threads, Handle(out), ends)
+        except _REFUSALS as error:
+            self._fail(error, texts)
         finally:
             items = ffi.gc(out.items, lib.tm_free)
-        if box != [None]:
-            self._fail(box, texts)
         ids = np.frombuffer(ffi.buffer(items, 4 * out.count), np.uint32)
         if len(self._ids) < len(self._pieces) and ids.size and ids.max() >= len(self._ids):
-            self._fail([IndexError()], texts)
+            self._fail(IndexError(), texts)
         return Batch(ids if self._numbers_are_ids else self._id_array[ids], offsets)
 
     def decode(self, ids: Ids, errors: str = "replace") -> str:
-        box: list[Any] = []
         if self._numbers_are_ids and (numbers := _as_numbers(ids)) is not None:
-            if self._decode(numbers, len(self._ids), errors, box):
-                return box[0]  # type: ignore[no-any-return]
-            box.clear()
-        if not self._decode(self._known_numbers(ids), len(self._pieces), errors, box):
-            self._fail(box, [])
-        return box[0]  # type: ignore[no-any-return]
+            try:
+                return self._decode(numbers, len(self._ids), errors)
+            except LookupError:
+                pass  # an unknown id, or one that is no plain int
+        return self._decode(self._known_numbers(ids), len(self._pieces), errors)
 
-    def _decode(self, numbers: Any, limit: int, errors: str, box: list[Any]) -> Any:
-        return lib.py_decode(self._handle, id(numbers), limit, errors.encode(), id(box))
+    def _decode(self, numbers: Any, limit: int, errors: str) -> str:
+        return native.decode(self._handle, numbers, limit, errors)
 
     @cached_property
     def _id_array(self) -> Any:
@@ -95,11 +90,12 @@ class CEngine(Engine):
 
         return np.array(self._ids, np.uint32)
 
-    def _fail(self, box: list[Any], texts: Sequence[str]) -> NoReturn:
-        error = box.pop() if box else MemoryError()
-        if isinstance(error, TypeError | UnicodeError | IndexError):
+    def _fail(self, error: Exception, texts: Sequence[str]) -> NoReturn:
+        try:
             for text in texts:
                 self._explain(text)
+        except Exception as explained:
+            raise explained from explained.__cause__  # without C's error as its context
         raise error
 
 

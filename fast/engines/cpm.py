@@ -83,7 +83,7 @@ class _FixedEngine(CEngine):
         ]
         without_id = [""] * (len(pieces) - len(ids))
         fields = {
-            "jieba": segmenter.handle if segmenter else ffi.NULL,
+            "jieba": segmenter.handle.pointer if segmenter else ffi.NULL,
             "wordpiece": wordpiece_fields(
                 model.wordpiece, PREFIX, with_id, unknown, model.longest_word
             ),

@@ -13,7 +13,7 @@ from ...reference.engines.sentencepiece import (
     SentencePieceEngine,
     SentencePieceModel,
 )
-from ..core import ffi, lib, new_handle, strings, uint32s
+from ..core import ffi, lib, native, new_handle, strings, uint32s
 from .base import CEngine
 
 
@@ -41,10 +41,7 @@ class CSentencePieceEngine(CEngine, BytesEngine):
         super().__init__(handle, lib.TM_UTF8, model.pieces, tuple(range(len(model.pieces))))
 
     def encode_bytes(self, text: bytes) -> list[int]:
-        box: list[list[int]] = []
-        if not lib.py_encode(self._handle, lib.TM_UTF8_OR_BYTES, id(text), id(self._ids), id(box)):
-            self._fail(box, [])
-        return box[0]
+        return native.encode(self._handle, lib.TM_UTF8_OR_BYTES, text, self._ids)
 
     def widths(self, normalized: str) -> list[int]:
         return self._twin.widths(normalized)
