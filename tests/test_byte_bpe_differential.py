@@ -2,6 +2,7 @@
 
 import random
 import string
+import sys
 
 import pytest
 from hypothesis import given, settings
@@ -15,6 +16,7 @@ from tokenmirror.fast import core
 from tokenmirror.fast.engines import c_engine
 from tokenmirror.reference.algorithms.byte_alphabet import ALPHABET, spell
 from tokenmirror.reference.algorithms.split import GPT2, SAPNOUS
+from tokenmirror.reference.engines import python_engine
 from tokenmirror.reference.engines.byte_bpe import ByteBpeModel
 
 HALVES = (fast, reference)
@@ -29,7 +31,7 @@ class WordEnds:
         pairs = [(left, right) for left in ALPHABET for right in ALPHABET]
         ranks = {pair: rank for rank, pair in enumerate(pairs)}
         self.engine = c_engine(ByteBpeModel({}, ranks, pattern, encoding))
-        self.python = reference.engines.python_engine(self.engine.model)
+        self.python = python_engine(self.engine.model)
 
     def check(self, text):
         assert self.engine.pieces(text) == self.python.pieces(text)
@@ -51,24 +53,29 @@ def test_random_texts_split_alike(cpu_path, pattern, encoding):
 
 
 @pytest.mark.parametrize("pattern", PATTERNS)
-def test_every_code_point(cpu_path, pattern):
+def test_every_code_point(monkeypatch, pattern):
     """Each code point between a letter, a digit and a sign, which merge with it if they can."""
     ranks = {(left, right): 0 for left in "a1!" for right in ALPHABET}
     ranks = {pair: rank for rank, pair in enumerate(ranks)}
     model = ByteBpeModel({}, ranks, PATTERNS[pattern])
-    engine = c_engine(model)
+    engines = []
+    for path in core.cpu_paths():
+        monkeypatch.setenv("TOKENMIRROR_CPU", path)
+        engines.append(c_engine(model))
     neighbour_joined = {left + right for left, right in ranks}
     for start in range(0, 0x110000, 0x8000):
         characters = [chr(c) for c in range(start, start + 0x8000) if not 0xD800 <= c < 0xE000]
         text = "".join(f"a{c}\n1{c}\n!{c}\n" for c in characters)
         words = model.pattern.split(text)
+        if not start:  # among ASCII, the neighbours also stand as the character itself
+            pieces = python_engine(model).pieces(text)
+            assert all(engine.pieces(text) == pieces for engine in engines)
+            continue
         # The reference's words give the expected pieces directly: merging them all would be slow.
-        expected = [spell(w.encode()[:2]) for w in words if w[0] in "a1!" and len(w) > 1]
-        actual = [piece for piece in engine.pieces(text) if piece in neighbour_joined]
-        if start:  # among ASCII, the neighbours also stand as the character itself
-            assert actual == expected
-        else:
-            assert engine.pieces(text) == reference.engines.python_engine(model).pieces(text)
+        expected = [w.encode()[:2] for w in words if w[0] in "a1!" and len(w) > 1]
+        spelled = list(map({pair: spell(pair) for pair in set(expected)}.get, expected))
+        for engine in engines:
+            assert list(filter(neighbour_joined.__contains__, engine.pieces(text))) == spelled
 
 
 @pytest.mark.parametrize("corrected", [False, True])
@@ -115,16 +122,30 @@ def test_random_texts_on_gpt2(models, kind, corrected):
 
 
 @pytest.mark.parametrize("cache_bytes", [0, core.CACHE_BYTES], ids=["full", "growing"])
-def test_the_cache_never_changes_a_result(monkeypatch, cache_bytes):
+@pytest.mark.parametrize("spacing", [1, 130], ids=["narrow", "wide"])
+def test_the_cache_never_changes_a_result(monkeypatch, cpu_path, cache_bytes, spacing):
+    """With the wider spacing, the later merges have ids past 16 bits, which the cache meets late."""
     monkeypatch.setattr(core, "CACHE_BYTES", cache_bytes)
+    demo = reference.load("demo-bpe")._model.core
+    vocab = {f"<{id_}>": id_ for id_ in range(spacing * len(demo.vocab)) if id_ % spacing}
+    model = ByteBpeModel(vocab | {p: spacing * id_ for p, id_ in demo.vocab.items()}, demo.ranks)
+    assert (max(model.vocab.values()) > 0xFFFF) == (spacing > 1)
     rng = random.Random(1)
-    lengths = rng.choices(
-        [2, 5, 14, 15, 16, 31, 254, 255, 256], [9, 90, 9, 9, 9, 9, 1, 1, 1], k=6000
-    )
+    lengths = rng.choices([2, 5, 8, 15, 16, 31, 255, 256], [9, 90, 30, 9, 9, 9, 1, 1], k=4000)
     words = [" " + "".join(rng.choices(string.ascii_lowercase, k=n - 1)) for n in lengths]
-    ids_of = dict(zip(words, _reference_ids(words), strict=True))
-    sample = rng.choices(words, k=60_000)
-    assert fast.load("demo-bpe").encode("".join(sample)) == [i for w in sample for i in ids_of[w]]
+    ids_of = dict(zip(words, map(python_engine(model).encode, words), strict=True))
+    narrow = [word for word in words if max(ids_of[word]) <= 0xFFFF]
+    sample = rng.choices(narrow, k=5000) + rng.choices(words, k=40_000)
+    assert c_engine(model).encode("".join(sample)) == [i for w in sample for i in ids_of[w]]
+
+
+def test_a_long_text_is_left_as_it_was():
+    """Asked for its UTF-8 in the usual way, a str would keep a copy for life."""
+    text = "é" * 10_000
+    size = sys.getsizeof(text)
+    tok = fast.load("demo-bpe")
+    assert tok.encode_batch([text]).tolist() == [tok.encode(text)] == _reference_ids([text])
+    assert sys.getsizeof(text) == size
 
 
 @pytest.mark.parametrize("threads", [1, 2, 7, None])
