@@ -26,7 +26,9 @@ Callers = Mapping[str, Callable[[], Callable[[Any], Any]]]
 """For each side, what loads the model and gives the function to be measured."""
 
 
-def batch_rows(setting: Setting, sides: Mapping[str, Side], special: Iterable[str]) -> Iterator[Row]:
+def batch_rows(
+    setting: Setting, sides: Mapping[str, Side], special: Iterable[str]
+) -> Iterator[Row]:
     for corpus in setting.corpus_names():
         documents = setting.documents(corpus, special)
         seconds = race(sides, documents, setting.runs)
@@ -71,6 +73,18 @@ def new_process_rows(
             ours = costs.pop(OURS)
             row[f"ratio, {unit}"] = f"**{figure(min(costs.values()) / ours)}x**"
         yield row
+
+
+def to_list(encode: Callable[[str], Any]) -> Callable[[str], Any]:
+    return lambda text: encode(text).tolist()
+
+
+def to_ids(encode: Callable[[str], Any]) -> Callable[[str], Any]:
+    return lambda text: encode(text).ids
+
+
+def to_text(decode: Callable[[Any], bytes]) -> Callable[[Any], str]:
+    return lambda ids: decode(ids).decode(errors="replace")
 
 
 def _samples(setting: Setting, special: Iterable[str]) -> Iterator[tuple[str, list[bytes]]]:

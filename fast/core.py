@@ -49,7 +49,7 @@ def _chosen_cpu() -> int:
 
 
 def uint32s(values: Iterable[int]) -> Any:
-    return ffi.from_buffer("uint32_t[]", array("I", values))
+    return ffi.from_buffer("uint32_t[]", array("I", list(values)))
 
 
 def strings(joined: bytes, lengths: Iterable[int]) -> dict[str, Any]:

@@ -124,7 +124,7 @@ def test_random_texts_on_gpt2(models, kind, corrected):
 @pytest.mark.parametrize("cache_bytes", [0, core.CACHE_BYTES], ids=["full", "growing"])
 @pytest.mark.parametrize("spacing", [1, 130], ids=["narrow", "wide"])
 def test_the_cache_never_changes_a_result(monkeypatch, cpu_path, cache_bytes, spacing):
-    """With the wider spacing, the later merges have ids past 16 bits, which the cache meets late."""
+    """When spaced out, the later merges have ids past 16 bits, which the cache meets late."""
     monkeypatch.setattr(core, "CACHE_BYTES", cache_bytes)
     demo = reference.load("demo-bpe")._model.core
     vocab = {f"<{id_}>": id_ for id_ in range(spacing * len(demo.vocab)) if id_ % spacing}

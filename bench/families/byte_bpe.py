@@ -9,6 +9,7 @@ from typing import Any
 from tokenmirror import fast
 
 from .. import jobs
+from ..jobs import to_ids, to_list, to_text
 from ..method import OURS, Row, Setting, Side, figure, race, ratio, speed_row, table
 
 SPECIAL = ["<|endoftext|>"]
@@ -52,8 +53,8 @@ def lines(setting: Setting) -> Iterator[Row]:
     load = {name: side.load for name, side in batch_sides(setting.models / "gpt2").items()}
     callers = {
         OURS: lambda: load[OURS]().encode,
-        "gigatoken": lambda: lambda text, call=load["gigatoken"]().encode: call(text).tolist(),
-        "tokenizers": lambda: lambda text, call=load["tokenizers"]().encode: call(text).ids,
+        "gigatoken": lambda: to_list(load["gigatoken"]().encode),
+        "tokenizers": lambda: to_ids(load["tokenizers"]().encode),
     }
     yield from jobs.line_rows(setting, callers, SPECIAL)
 
@@ -64,7 +65,7 @@ def decode(setting: Setting) -> Iterator[Row]:
     load = {name: side.load for name, side in batch_sides(setting.models / "gpt2").items()}
     callers = {
         OURS: lambda: load[OURS]().decode,
-        "gigatoken": lambda: lambda ids, call=load["gigatoken"]().decode: call(ids).decode(),
+        "gigatoken": lambda: to_text(load["gigatoken"]().decode),
         "tokenizers": lambda: load["tokenizers"]().decode,
     }
     yield from jobs.decode_rows(setting, callers, SPECIAL, load[OURS]().encode)

@@ -25,7 +25,7 @@ class CEngine(Engine):
     ) -> None:
         """`pieces` and `ids` are by number. `ids` stops where the pieces without an id begin."""
         self._handle, self._encoding, self._pieces, self._ids = handle, encoding, pieces, ids
-        self._numbers_are_ids = ids == tuple(range(len(ids)))
+        self._numbers_are_ids = counts_up(ids)
 
     @abstractmethod
     def _explain(self, text: str) -> None:
@@ -97,6 +97,10 @@ class CEngine(Engine):
         except Exception as explained:
             raise explained from explained.__cause__  # without C's error as its context
         raise error
+
+
+def counts_up(ids: tuple[int, ...]) -> bool:
+    return ids == tuple(range(len(ids)))
 
 
 def _as_numbers(ids: Ids) -> Any:

@@ -12,7 +12,7 @@ from ...reference.engines import Ids
 from ...reference.engines.byte_bpe import ByteBpeModel
 from ..core import lib, new_handle, strings, uint32s
 from ..unicode_classes import class_table
-from .base import CEngine
+from .base import CEngine, counts_up
 
 
 class CByteBpeEngine(CEngine):
@@ -20,26 +20,27 @@ class CByteBpeEngine(CEngine):
         self.model = model
         merges = sorted(model.ranks, key=model.ranks.__getitem__)
         lefts, rights = (list(map(itemgetter(side), merges)) for side in (0, 1))
-        results = list(map(concat, lefts, rights))
-        whole_words = _possible_whole_words(model)
-
-        with_id = sorted(model.vocab, key=model.vocab.__getitem__)
-        needed = set(chain(ALPHABET, lefts, rights, results, whole_words))
-        pieces = (*with_id, *sorted(needed.difference(model.vocab)))
-        ids = tuple(map(model.vocab.__getitem__, with_id))
+        named = {
+            "byte_pieces": ALPHABET,
+            "lefts": lefts,
+            "rights": rights,
+            "results": list(map(concat, lefts, rights)),
+            "whole_words": _possible_whole_words(model),
+        }
+        pieces = tuple(sorted(model.vocab, key=model.vocab.__getitem__))
+        ids = tuple(sorted(model.vocab.values()))
+        try:
+            numbered = _numbered(named, model.vocab if counts_up(ids) else _numbers(pieces))
+        except KeyError:  # some piece has no id
+            pieces += tuple(sorted(set(chain(*named.values())).difference(model.vocab)))
+            numbered = _numbered(named, _numbers(pieces))
         if model.unknown_id is not None:
             ids += (model.unknown_id,) * (len(pieces) - len(ids))
-        number_of = dict(zip(pieces, range(len(pieces)), strict=True)).__getitem__
 
-        fields = {
+        fields = numbered | {
             "pieces": _piece_bytes(model, pieces),
-            "byte_pieces": uint32s(map(number_of, ALPHABET)),
             "merge_count": len(merges),
-            "lefts": uint32s(map(number_of, lefts)),
-            "rights": uint32s(map(number_of, rights)),
-            "results": uint32s(map(number_of, results)),
-            "whole_word_count": len(whole_words),
-            "whole_words": uint32s(map(number_of, whole_words)),
+            "whole_word_count": len(named["whole_words"]),
             "classes": class_table(model.pattern),
             "latin1": model.encoding == "latin-1",
         }
@@ -58,8 +59,16 @@ class CByteBpeEngine(CEngine):
 
     @cached_property
     def _number_of_id(self) -> Mapping[int, int]:
-        number_of = {piece: number for number, piece in enumerate(self._pieces)}
+        number_of = _numbers(self._pieces)
         return {id_: number_of[piece] for id_, piece in self.model.piece_of.items()}
+
+
+def _numbers(pieces: Sequence[str]) -> Mapping[str, int]:
+    return dict(zip(pieces, range(len(pieces)), strict=True))
+
+
+def _numbered(named: Mapping[str, Sequence[str]], numbers: Mapping[str, int]) -> dict[str, Any]:
+    return {name: uint32s(map(numbers.__getitem__, pieces)) for name, pieces in named.items()}
 
 
 def _possible_whole_words(model: ByteBpeModel) -> list[str]:
@@ -70,10 +79,18 @@ def _possible_whole_words(model: ByteBpeModel) -> list[str]:
     return sorted(possible, key=lambda word: (len(word), unspell(word)))
 
 
+def alphabet_bytes(spelled: str) -> bytes:
+    """Return the bytes that the characters stand for, less the characters outside the alphabet."""
+    # The codec has a quick path, for tables that start with U+0000.
+    table = codecs.charmap_build("\0" + ALPHABET[1:])
+    with_nul = spelled.replace("\0", "").replace(ALPHABET[0], "\0")
+    return codecs.charmap_encode(with_nul, "ignore", table)[0]
+
+
 def _piece_bytes(model: ByteBpeModel, pieces: Sequence[str]) -> dict[str, Any]:
     # All at once is a hundred times quicker, and right if every piece is in the alphabet.
     spelled = "".join(pieces)
-    joined, _ = codecs.charmap_encode(spelled, "ignore", codecs.charmap_build(ALPHABET))
+    joined = alphabet_bytes(spelled)
     if len(joined) == len(spelled) and not model.own_text:
         return strings(joined, map(len, pieces))
     each = list(map(model.bytes_of, pieces))

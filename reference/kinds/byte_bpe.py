@@ -17,7 +17,7 @@ def read(files: Files, corrected: bool) -> Model:
     merges = read_merges(files["merges.txt"], vocab, needs_header=False)
     warn_if_short(files["merges.txt"], merges, vocab)
     made = {left + right for left, right in merges if left[0] == "<"}
-    bracketed = [piece for piece in vocab if piece[:1] == "<" and re.fullmatch("<.+>", piece)]
+    bracketed = filter(re.compile("<.+>").fullmatch, vocab)
     special = {piece: vocab[piece] for piece in bracketed if piece not in made}
     return Model(
         core=ByteBpeModel(vocab, rank_merges(merges, corrected=corrected)),
