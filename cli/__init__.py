@@ -13,6 +13,7 @@ from .decode import decode
 from .encode import count, encode
 from .explain import explain
 from .terminal import describe, note
+from .tokenize import tokenize
 
 __all__ = ["main"]
 
@@ -22,6 +23,7 @@ app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_mar
 app.command()(encode)
 app.command()(decode)
 app.command()(count)
+app.command()(tokenize)
 app.command()(explain)
 app.command()(compare)
 

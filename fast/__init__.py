@@ -4,7 +4,7 @@ Each class is the reference's with another engine, so results and errors are the
 """
 
 from .. import reference
-from ..reference import Batch
+from ..reference import Batch, tokenize_files
 from ..reference.formats.model_file import PathLike
 from ..reference.kinds import find
 from .cpm2 import EncDecTokenizer, WordpieceTokenizer, cut
@@ -21,6 +21,7 @@ __all__ = [
     "WordpieceTokenizer",
     "cut",
     "load",
+    "tokenize_files",
 ]
 
 

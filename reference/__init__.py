@@ -8,6 +8,7 @@
 """
 
 from .batch import Batch
+from .corpus import tokenize_files
 from .mirrors.cpm2 import EncDecTokenizer, WordpieceTokenizer, cut
 from .mirrors.curated import ByteBPEProcessor
 from .mirrors.exllama import ExLlamaTokenizer
@@ -24,4 +25,5 @@ __all__ = [
     "WordpieceTokenizer",
     "cut",
     "load",
+    "tokenize_files",
 ]

@@ -1,0 +1,78 @@
+"""Tokenizing whole corpora, in bounded memory.
+
+inputs → reading → records → parts → encoding → arrays → output
+                             (cuts)  (cluster: the same, a shard at a time)
+"""
+
+import warnings
+from collections.abc import Callable, Iterable
+from typing import Any, Literal
+
+from ..formats.model_file import PathLike
+from ..tokenizer import Tokenizer
+
+JSON_LINES_NAMES = (".jsonl", ".jsonl.gz", ".ndjson", ".ndjson.gz")
+
+
+def tokenize_files(
+    tokenizer: Tokenizer,
+    inputs: PathLike | Iterable[PathLike],
+    prefix: PathLike,
+    *,
+    lines: bool = False,
+    separator: str | None = None,
+    field: str | None = None,
+    encoding: str = "utf-8",
+    eos: bool = False,
+    parse_special: bool = False,
+    add_special: bool = False,
+    on_error: Literal["stop", "skip"] = "stop",
+    threads: int | None = None,
+    scheduler: str | None = None,
+    progress: Callable[[int, int | None], object] | None = None,
+) -> dict[str, Any]:
+    """Write PREFIX.ids.npy, PREFIX.offsets.npy and PREFIX.manifest.json. Return the manifest.
+
+    Inputs are files, gzipped or not, folders, and "-" for standard input. A file is one document,
+    unless it is parted by `lines` or at a `separator`, or is JSON Lines with the text in `field`.
+    `scheduler` is the address of a Dask cluster that sees the same paths. `progress` is given the
+    bytes of input done so far, and their total if that is known.
+    """
+    # Here, so that importing tokenmirror does not import numpy.
+    from .arrays import Arrays
+    from .cluster import encode_on_cluster
+    from .encoding import encode_inputs
+    from .inputs import find_inputs
+    from .job import Job
+    from .options import Options
+    from .output import Output
+
+    options = Options(lines, separator, field, encoding, eos, parse_special, add_special)
+    job = Job(tokenizer, options, on_error, threads)
+    output = Output(prefix)
+    sources = find_inputs(inputs, output.paths)
+    if field is None and (odd := [s.name for s in sources if s.name.endswith(JSON_LINES_NAMES)]):
+        warnings.warn(f"{odd[0]} is read as plain text; for JSON Lines give --field", stacklevel=2)
+    known_sizes = [source.size for source in sources if source.size is not None]
+    done, total = 0, sum(known_sizes) if len(known_sizes) == len(sources) else None
+
+    def advance(size: int) -> None:
+        nonlocal done
+        done += size
+        if progress:
+            progress(done, total)
+
+    with output.working():
+        with Arrays(output.draft, job.dtype) as arrays:
+            if scheduler is None:
+                encode_inputs(job, sources, arrays, advance)
+            else:
+                encode_on_cluster(job, sources, arrays, advance, scheduler, output.shards)
+        tally = arrays.tally
+        if tally.skipped and not tally.documents:
+            raise ValueError(f"every record is bad; the first is {tally.first_skipped[0]}")
+        manifest = job.manifest(tally)
+        output.publish(manifest)
+    for problem in tally.first_skipped:
+        warnings.warn(f"skipped {problem}", stacklevel=2)
+    return manifest

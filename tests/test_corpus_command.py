@@ -1,0 +1,127 @@
+"""`tokenmirror tokenize`, and what a kill or a full disk leaves of its output."""
+
+import gzip
+import json
+import os
+import pty
+import resource
+import subprocess
+import time
+from contextlib import suppress
+from itertools import count
+from pathlib import Path
+
+import numpy as np
+import pytest
+from command import COMMAND, run
+from corpus_files import bytes_of, rows_of
+
+from tokenmirror import fast
+
+pytestmark = pytest.mark.no_sanitizer
+
+TOK = fast.load("demo-bpe")
+TOKENIZE = ["tokenize", "-m", "demo-bpe", "-o", "out"]
+
+
+@pytest.fixture(autouse=True)
+def earlier(tmp_path, monkeypatch):
+    """The output of an earlier run."""
+    monkeypatch.chdir(tmp_path)
+    Path("old").write_text("the earlier text")
+    Path("new").write_text("a new\ntext")
+    fast.tokenize_files(TOK, "old", "out")
+    return bytes_of("out")
+
+
+def test_gzipped_standard_input_with_a_separator():
+    data = gzip.compress(b"a\nb\n\nc\xff\n\nd")
+    options = ["--separator", r"\n\n", "--eos", "--on-error", "skip", "--json"]
+    result = run(*TOKENIZE, *options, stdin=data)
+    assert rows_of("out") == [[*TOK.encode(text), TOK.eos_id] for text in ("a\nb", "d")]
+    assert json.loads(result.stdout)["skipped"] == 1
+    assert b"skipped standard input, line 4: not utf-8" in result.stderr
+
+
+def test_a_terminal_gets_a_progress_bar():
+    ours, theirs = pty.openpty()
+    environment = os.environ | {"TERM": "xterm"}
+    command = [*COMMAND, *TOKENIZE, "--lines", "new"]
+    printed = subprocess.check_output(command, stderr=theirs, env=environment)
+    os.close(theirs)
+    assert b"10/10 bytes" in os.read(ours, 1 << 16)
+    os.close(ours)
+    ids = TOK.count("a new") + TOK.count("text")
+    assert printed == f"out.ids.npy: documents 2, ids {ids}, skipped 0\n".encode()
+
+
+def test_a_write_that_fails_leaves_the_earlier_output(earlier):
+    def limit_files():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (4096, 4096))
+
+    result = run(*TOKENIZE, stdin=b"so on " * 9999, preexec_fn=limit_files)
+    assert (result.returncode, result.stderr[-20:]) == (2, b"out: File too large\n")
+    assert bytes_of("out") == earlier
+    assert not Path("out.unfinished").exists()
+
+
+def test_a_kill_leaves_the_earlier_output_and_a_second_run_is_refused_until_then(earlier):
+    draft = Path("out.unfinished/draft/ids.npy")
+    with subprocess.Popen(
+        [*COMMAND, *TOKENIZE, "--threads", "1"], stdin=subprocess.PIPE
+    ) as process:
+        process.stdin.write(b"so on " * 1_000_000)
+        process.stdin.flush()
+        deadline = time.monotonic() + 60
+        while not draft.stat().st_size and time.monotonic() < deadline:
+            time.sleep(0.01)
+        with pytest.raises(ValueError, match="another run is writing"):
+            fast.tokenize_files(TOK, "new", "out")
+        process.kill()
+    assert bytes_of("out") == earlier
+    with pytest.raises(ValueError, match="pickle"):  # what numpy says of a file with no header
+        np.load(draft)
+    fast.tokenize_files(TOK, "new", "out")
+    assert rows_of("out") == [TOK.encode("a new\ntext")]
+    assert not Path("out.unfinished").exists()
+
+
+@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+def test_a_kill_between_any_two_renames_loses_nothing(earlier):
+    fast.tokenize_files(TOK, "new", "other", lines=True)
+    Path("bad").write_bytes(b"\xff")
+    for survived in count():
+        if (child := os.fork()) == 0:
+            steps, replace = count(), Path.replace
+            Path.replace = lambda *a: os._exit(1) if next(steps) == survived else replace(*a)  # noqa: B023
+            with suppress(BaseException):
+                fast.tokenize_files(TOK, "new", "out", lines=True)
+            os._exit(0)
+        if os.waitpid(child, 0)[1] == 0:
+            break
+        left = bytes_of("out")
+        assert left == earlier or "manifest.json" not in left
+        assert left.items() <= earlier.items() or left.items() <= bytes_of("other").items()
+        with pytest.raises(ValueError, match="not utf-8"):
+            fast.tokenize_files(TOK, "bad", "out")
+        assert bytes_of("out") == earlier
+    assert survived == 6
+    assert bytes_of("out") == bytes_of("other")
+
+
+@pytest.mark.parametrize(
+    ("inputs", "prefix", "cause"),
+    [
+        ("out.ids.npy", "out", "both an input and an output"),
+        ("new", "folder/", "needs a name"),
+        ("new", "mine", "mine.unfinished is in the way"),
+        ("new", "odd", "odd.ids.npy is in the way"),
+        ("odd.ids.npy", "out", "holds no files"),
+    ],
+)
+def test_nothing_of_the_users_is_overwritten(inputs, prefix, cause):
+    Path("mine.unfinished/notes").mkdir(parents=True)
+    Path("odd.ids.npy").mkdir()
+    with pytest.raises(ValueError, match=cause):
+        fast.tokenize_files(TOK, inputs, prefix)
+    assert Path("mine.unfinished/notes").exists()
