@@ -9,7 +9,6 @@ from pathlib import Path
 import pytest
 from command import run
 from corpus_files import bytes_of
-from distributed import Client, LocalCluster
 
 from tokenmirror import fast
 from tokenmirror.reference.corpus import shards, sizes
@@ -23,6 +22,8 @@ OPTIONS = {"field": "text", "eos": True}
 
 @pytest.fixture(scope="module")
 def client():
+    from distributed import Client, LocalCluster  # which not every tox environment has
+
     with (
         LocalCluster(
             n_workers=2,
