@@ -33,7 +33,7 @@ class GrowingArray:
     """Its header is written last, so numpy refuses a file that was not finished."""
 
     def __init__(self, path: Path, dtype: str) -> None:
-        self.length = 0
+        self.length = self._unsynced = 0
         self._dtype = np.dtype(dtype).newbyteorder("<")
         self._file = path.open("wb")
         self._file.seek(HEADER_BYTES)
@@ -42,6 +42,11 @@ class GrowingArray:
         array = np.ascontiguousarray(values, self._dtype)
         self._file.write(array.data)
         self.length += len(array)
+        self._unsynced += array.nbytes
+        if self._unsynced >= sizes.WRITE_BACK and hasattr(os, "posix_fadvise"):
+            # This starts the disk's work without waiting, so that little is left for the last sync.
+            os.posix_fadvise(self._file.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
+            self._unsynced = 0
 
     def shorten(self, length: int) -> None:
         self.length = length

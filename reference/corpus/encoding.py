@@ -20,11 +20,15 @@ from .inputs import Input
 from .job import Job
 from .json_lines import field_of, whole_line
 from .parts import Cutter, Part
-from .reading import UNDECODABLE, Advance, read_blocks
+from .reading import UNDECODABLE, Advance, lines_before_undecodable, read_blocks
 from .records import BadRecordError, Long, Records, Short
 
 REFUSALS = (ValueError, KeyError)
 """What a tokenizer raises for a text that it cannot encode."""
+
+
+class UndecodableError(BadRecordError):
+    pass
 
 
 class Ids(NamedTuple):
@@ -79,7 +83,9 @@ class Encoder:
         size = 0
         for source in sources:
             blocks = read_blocks(source, self._options, advance)
-            for record in Records(blocks, self._options.record_separator):
+            # Counting lines takes a tenth of the time, and a file can be read again for an error.
+            is_pipe = source.size is None
+            for record in Records(blocks, self._options.record_separator, counts_lines=is_pipe):
                 if isinstance(record, Short):
                     held.append((source, record))
                     size += record.size + sizes.FILE_OVERHEAD
@@ -133,6 +139,9 @@ class Encoder:
             for part in self._cutter.parts(blocks):
                 yield Task(partial(self._part, source, start, part), len(part.text))
         except BadRecordError as error:
+            was_counted = source.size is None or self._options.record_separator is not None
+            if isinstance(error, UndecodableError) and not was_counted:
+                error.lines_in = lines_before_undecodable(source, self._options)
             yield _ready(_problem(source, start, error))
         yield _ready(Ids(self._job.after, [len(self._job.after)]), RecordEnd())
 
@@ -146,7 +155,7 @@ class Encoder:
     def _check_decoded(self, text: str, lines_in: int) -> str:
         if (place := text.find(UNDECODABLE)) >= 0:
             cause = f"not {self._options.encoding}; name the file's encoding with --encoding"
-            raise BadRecordError(cause, lines_in + text.count("\n", 0, place))
+            raise UndecodableError(cause, lines_in + text.count("\n", 0, place))
         return text
 
 

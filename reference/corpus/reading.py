@@ -42,6 +42,16 @@ def read_blocks(source: Input, options: Options, advance: Advance) -> Iterator[s
         raise ValueError(f"{source.name} is not {encoding}: {error}") from None
 
 
+def lines_before_undecodable(source: Input, options: Options) -> int:
+    lines = 0
+    for block in read_blocks(source, options, lambda _: None):
+        good, found, _ = block.partition(UNDECODABLE)
+        lines += good.count("\n")
+        if found:
+            break
+    return lines
+
+
 def _read_bytes(source: Input, advance: Advance) -> Iterator[bytes]:
     with source.path.open("rb") if source.path else nullcontext(sys.stdin.buffer) as file:
         if source.start:

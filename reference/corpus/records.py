@@ -59,9 +59,15 @@ Long = Iterator[tuple[int, str]]
 
 
 class Records:
-    """Without a separator, the whole text is one record, just as it is."""
+    """Without a separator, the whole text is one record, just as it is.
 
-    def __init__(self, blocks: Iterator[str], separator: str | None) -> None:
+    Without `counts_lines`, all of that record's blocks are said to start on line 1.
+    """
+
+    def __init__(
+        self, blocks: Iterator[str], separator: str | None, *, counts_lines: bool = True
+    ) -> None:
+        self._counts_lines = counts_lines or separator is not None
         self.line = 1
         """The line on which the text that is still to be given out starts."""
         self._blocks, self._held = blocks, ""
@@ -113,7 +119,8 @@ class Records:
 
     def _numbered(self, text: str) -> tuple[int, str]:
         line = self.line
-        self.line += text.count("\n")
+        if self._counts_lines:
+            self.line += text.count("\n")
         return line, text
 
 
