@@ -55,10 +55,14 @@ class ModelFile:
 
 
 def write_text(path: Path, text: str) -> None:
+    write_bytes(path, text.encode(errors="backslashreplace"))
+
+
+def write_bytes(path: Path, data: bytes) -> None:
     """Replace a file in one step, so that a failed write leaves the earlier file whole."""
     draft = path.with_name(f".{path.name}.{os.urandom(4).hex()}")
     try:
-        draft.write_bytes(text.encode(errors="backslashreplace"))
+        draft.write_bytes(data)
         draft.replace(path)
     except OSError as error:
         raise OSError(error.errno, error.strerror, str(path)) from None  # not the draft's name

@@ -43,11 +43,11 @@ KINDS = {
 }
 
 
-def find(model: PathLike, kind: str | None) -> tuple[str, Files]:
+def find(model: PathLike, kind: str | None, **hub_options: object) -> tuple[str, Files]:
     """Return the kind of a model, and its files."""
     if kind is not None and kind not in KINDS:
         raise ValueError(f"{kind!r} is not a kind; the kinds are {', '.join(KINDS)}")
-    place = locate(model)
+    place = locate(model, **hub_options)
     for name, candidate in KINDS.items():
         wanted = name == kind if kind else not candidate.only_on_request
         if wanted and (files := candidate.gather(place)) and (kind or candidate.fits(files)):
