@@ -24,6 +24,8 @@ def pytest_addoption(parser):
 def pytest_runtest_setup(item):
     if item.get_closest_marker("torch") and not importlib.util.find_spec("torch"):
         pytest.skip("needs torch")
+    if item.get_closest_marker("transformers") and not importlib.util.find_spec("transformers"):
+        pytest.skip("needs transformers")
 
 
 def pytest_sessionfinish(session):

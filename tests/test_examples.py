@@ -13,7 +13,7 @@ def module_names():
         package = importlib.import_module(f"tokenmirror.{part}")
         yield package.__name__
         found = pkgutil.walk_packages(package.__path__, f"{package.__name__}.")
-        yield from (module.name for module in found if not module.name.endswith("__main__"))
+        yield from (m.name for m in found if not m.name.endswith(("__main__", ".transformers")))
 
 
 def test_docstring_examples():
@@ -23,10 +23,13 @@ def test_docstring_examples():
 
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
+MARKS = {"transformers.md": [pytest.mark.transformers, pytest.mark.torch]}
 
 
 @pytest.mark.parametrize(
-    "page", [p for p in PAGES if b">>> " in p.read_bytes()], ids=lambda p: p.name
+    "page",
+    [pytest.param(p, marks=MARKS.get(p.name, ())) for p in PAGES if b">>> " in p.read_bytes()],
+    ids=lambda p: p.name,
 )
 def test_page_examples(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
