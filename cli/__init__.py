@@ -8,12 +8,14 @@ from typing import Annotated
 
 import typer
 
+from .check import check
 from .compare import compare
 from .decode import decode
 from .encode import count, encode
 from .explain import explain
 from .terminal import describe, note
 from .tokenize import tokenize
+from .vectors import vectors
 
 __all__ = ["main"]
 
@@ -26,6 +28,8 @@ app.command()(count)
 app.command()(tokenize)
 app.command()(explain)
 app.command()(compare)
+app.command()(check)
+app.command()(vectors)
 
 
 @app.callback(invoke_without_command=True)

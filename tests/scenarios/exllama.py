@@ -3,7 +3,10 @@
 import copy
 import inspect
 import pickle
+import re
 from itertools import product
+
+from sentencepiece_models import NORMAL, make_up
 
 from . import TEXTS, Case, Departure, raising, scenario
 
@@ -17,6 +20,7 @@ MODELS = {
 }
 # T5 has no BOS, its EOS is 1 and its unknown id is 2. Mistral numbers these as Llama does.
 LAYOUTS = {label: MODELS[label] for label in ("demo", "llama2", "t5")}
+SURROGATE = re.compile("[\ud800-\udfff]")  # which would make a whole batch an error
 INPUTS = {
     "text": "Hello, world",
     "empty": "",
@@ -85,7 +89,7 @@ def texts(api, model, folder):
         yield Case(name, lambda: there_and_back(text, False))
         if "<" in text:
             yield Case(f"{name}:special", lambda: there_and_back(text, True))
-    short = [text for text in TEXTS.values() if len(text) < 200]
+    short = [text for text in TEXTS.values() if len(text) < 200 and not SURROGATE.search(text)]
     yield Case("batch", lambda: described(tokenizer.encode(short, return_mask=True)))
     yield Case("batch back", lambda: tokenizer.decode(tokenizer.encode(short, add_eos=True)))
     names = ["unk_token", "bos_token", "eos_token", "special_characters", "newline_token_id"]
@@ -135,6 +139,17 @@ def arrays(api, model, folder):
         single = twin.encode("the end<s>", encode_special_characters=True)
         yield Case(f"changed settings, {name}", lambda: described((*batch, single)))
         yield Case(f"decoded, {name}", lambda: [twin.decode(batch[0]), twin.decode(single, True)])
+
+
+@scenario("exllama-zero", models={"made-up": "demo-spm"}, oracles=ORACLES)
+def a_real_id_zero(api, model, folder):
+    """The real models never give id 0 for a text. This one does, for each unknown character."""
+    (folder / "tokenizer.model").write_bytes(make_up("BPE", [("▁", 0, NORMAL), ("a", 0, NORMAL)]))
+    tokenizer = without_torch(api, folder)
+    ids, mask = tokenizer.encode(["a?a a", "?"], return_mask=True, max_seq_len=8)
+    yield Case("masked as padding", lambda: described((ids, mask)))
+    yield Case("dropped from a batch", lambda: tokenizer.decode(ids))
+    yield Case("kept in a row", lambda: tokenizer.decode(ids[0]))
 
 
 @scenario("exllama-files", models={"demo": "demo-spm"}, oracles=ORACLES, uses_engine=False)
