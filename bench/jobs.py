@@ -26,7 +26,9 @@ Callers = Mapping[str, Callable[[], Callable[[Any], Any]]]
 """For each side, what loads the model and gives the function to be measured."""
 
 
-def batch_rows(setting: Setting, sides: Mapping[str, Side], special: Iterable[str]) -> Iterator[Row]:
+def batch_rows(
+    setting: Setting, sides: Mapping[str, Side], special: Iterable[str]
+) -> Iterator[Row]:
     for corpus in setting.corpus_names():
         documents = setting.documents(corpus, special)
         seconds = race(sides, documents, setting.runs)

@@ -52,9 +52,16 @@ def time_batch(model: Path, documents: list[bytes]) -> float:
     return seconds
 
 
+def time_function(model: Path, file: Path, prefix: Path) -> float:
+    tokenizer = fast.load(model, kind="byte-bpe")
+    start = perf_counter()
+    fast.tokenize_files(tokenizer, file, prefix)
+    return perf_counter() - start
+
+
 @table("A 1 GB file", threads=2)
 def one_gigabyte(setting: Setting) -> Iterator[Row]:
-    """GPT-2 on the corpora, repeated, MB/s. The command's time includes start, load and sync."""
+    """GPT-2 on the corpora, repeated, MB/s. Only the command's time includes start and load."""
     model = setting.models / "gpt2"
     once = [d for corpus in setting.corpus_names() for d in setting.documents(corpus)]
     documents = once * -(-SIZE // sum(map(len, once)))
@@ -67,14 +74,18 @@ def one_gigabyte(setting: Setting) -> Iterator[Row]:
         megabytes = file.stat().st_size / 1e6
         runs = []
         for run in range(setting.runs):
-            runs.append((*run_command(model, file, prefix), time_batch(model, documents)))
+            command, peak = run_command(model, file, prefix)
             if run == 0:
                 check_ids(model, file, prefix)
             Path(f"{prefix}.ids.npy").unlink()
-    command, peaks, batch = zip(*runs, strict=True)
+            function = time_function(model, file, prefix)
+            Path(f"{prefix}.ids.npy").unlink()
+            runs.append((command, function, time_batch(model, documents), peak))
+    *times, peaks = zip(*runs, strict=True)
+    command, function, batch = map(median, times)
     yield {
-        "`tokenize`": figure(megabytes / median(command)),
-        "`encode_batch`": figure(megabytes / median(batch)),
-        "ratio": f"**{figure(median(batch) / median(command))}x**",
-        "peak memory": f"{figure(max(peaks) / 1e6)} MB",
+        "`encode_batch`": figure(megabytes / batch),
+        "`tokenize_files`": f"{figure(megabytes / function)}, **{figure(batch / function)}x**",
+        "the command": f"{figure(megabytes / command)}, **{figure(batch / command)}x**",
+        "its peak memory": f"{figure(max(peaks) / 1e6)} MB",
     }
