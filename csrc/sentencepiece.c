@@ -14,13 +14,19 @@ typedef struct {
     detokenizer detokenizer;
 } sentencepiece;
 
-static tm_status encode_by_merging(const sentencepiece *model, worker *worker, const uint8_t *text,
-                                   uint32_t length, tm_ids *out) {
+static tm_status encode_by_merging(const sentencepiece *model, worker *worker, tm_bytes *normalized,
+                                   tm_ids *out) {
+    // The cache reads a key's worth at each word, and is slower where the text ends before that.
+    TRY(reserve_bytes(normalized, sizeof(word_key)));
+    memset(normalized->items + normalized->count, 0, sizeof(word_key));
+    const uint8_t *text = normalized->items;
+    size_t length = normalized->count, readable = length + sizeof(word_key);
+
     word_encoder encoder = {merge_by_score, &model->merger};
     const uint32_t *bounds = worker->split.bounds;
     for (uint32_t from = 0; from < length;) {
         size_t count = cut_window(&model->vocabulary, &worker->split, text, from, length);
-        TRY(encode_words(&worker->cache, encoder, text, length, bounds, count, out));
+        TRY(encode_words(&worker->cache, encoder, text, readable, bounds, count, out));
         from = bounds[count];
     }
     return TM_OK;
@@ -71,7 +77,7 @@ static tm_status encode(const tm_engine *engine, worker *worker, const uint8_t *
     else if (model->algorithm == TM_WORD)
         TRY(encode_whole_words(vocabulary, text->items, text->count, out));
     else
-        TRY(encode_by_merging(model, worker, text->items, text->count, out));
+        TRY(encode_by_merging(model, worker, text, out));
     if (!vocabulary->byte_fallback)
         fuse_unknowns(vocabulary->unknown, out, first);
     return TM_OK;
