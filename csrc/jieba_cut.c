@@ -24,9 +24,10 @@ typedef struct {
 static tm_status resize_chunk(chunk *chunk, size_t capacity) {
     size_t room = capacity + CHUNK_SLACK;
     tm_free(chunk->scores);
-    chunk->scores = allocate(room, sizeof(double) + 3 * sizeof(uint32_t) + sizeof(uint16_t) + 1);
-    if (!chunk->scores)
+    size_t each = sizeof(double) + 3 * sizeof(uint32_t) + sizeof(uint16_t) + 1;
+    if (!(chunk->scores = allocate(room, each)))
         return TM_NO_MEMORY;
+    prefer_huge_pages(chunk->scores, room * each);
     chunk->offsets = (uint32_t *)(chunk->scores + room);
     chunk->steps = chunk->offsets + room;
     chunk->runs = chunk->steps + room;
@@ -47,6 +48,22 @@ ALWAYS_INLINE bool is_alphanumeric(uint32_t code) {
 ALWAYS_INLINE bool is_block_sign(uint32_t code) {
     return code == '+' || code == '#' || code == '&' || code == '.' || code == '_' || code == '%' ||
            code == '-';
+}
+
+ALWAYS_INLINE bool is_in_block(uint32_t code) {
+    return is_han(code) || is_alphanumeric(code) || is_block_sign(code);
+}
+
+// In characters, for the block that starts the text.
+static size_t block_length(const uint8_t *text, size_t length) {
+    size_t count = 0;
+    for (size_t at = 0; at < length; count++) {
+        character next = read_character(text + at, length - at);
+        if (!is_in_block(next.code))
+            break;
+        at += next.width;
+    }
+    return count;
 }
 
 // Reads as many whole blocks as fit, with the characters between them. That may be none.
@@ -166,7 +183,7 @@ static tm_status cut_chunks(const tm_jieba *jieba, chunk *chunk, const uint8_t *
     for (uint32_t from = 0; from < length;) {
         read_chunk(chunk, text, from, length);
         if (!chunk->count) {
-            TRY(resize_chunk(chunk, smaller(length - from, 2 * chunk->capacity)));
+            TRY(resize_chunk(chunk, block_length(text + from, length - from) + 1));
             continue;
         }
         size_t words = cut_chunk(jieba, chunk);
