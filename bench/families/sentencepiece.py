@@ -1,31 +1,16 @@
 """Llama 2 and T5, against gigatoken and sentencepiece, and ExLlamaTokenizer against its source."""
 
-import json
-import sys
-from collections.abc import Callable, Iterator
-from itertools import product
+from collections.abc import Iterator
 from pathlib import Path
-from subprocess import check_output
 from typing import Any
 
 from tokenmirror import fast
 
+from .. import jobs
 from ..method import OURS, Row, Setting, Side, figure, race, ratio, speed_row, table
 
 LLAMA, T5 = "llama2/tokenizer.model", "t5/spiece.model"
 SPECIAL = ["<s>", "</s>", "<unk>"]
-SIDES = OURS, "gigatoken", "sentencepiece"
-SHORT_LINE = 200
-PEAK = r"""
-import json, re, sys
-texts = list(map(json.loads, sys.stdin))  # a line at a time, so that reading sets no peak
-def peak():
-    return int(re.search(r"VmHWM:\s*(\d+)", open("/proc/self/status").read())[1]) / 1000
-before = peak()
-{}
-tokenizer.encode_batch(texts)
-print(peak() - before)
-"""
 
 
 def ours(file: Path) -> Side:
@@ -56,26 +41,19 @@ def t5_sides(setting: Setting) -> dict[str, Side]:
     return {OURS: ours(file), "sentencepiece": peer}
 
 
-def batch_rows(setting: Setting, sides: dict[str, Side]) -> Iterator[Row]:
-    for corpus in setting.corpus_names():
-        documents = setting.documents(corpus, SPECIAL)
-        seconds = race(sides, documents, setting.runs)
-        yield {"corpus": corpus} | speed_row(sides, seconds, sum(map(len, documents)))
-
-
 @table("Llama 2 batch, one thread")
 def llama(setting: Setting) -> Iterator[Row]:
     """`encode_batch`, MB/s, first pass (repeat pass)."""
-    yield from batch_rows(setting, llama_sides(setting))
+    yield from jobs.batch_rows(setting, llama_sides(setting), SPECIAL)
 
 
 @table("T5 batch, one thread")
 def t5(setting: Setting) -> Iterator[Row]:
     """`encode_batch`, MB/s, first pass (repeat pass). Both sides give numpy arrays."""
-    yield from batch_rows(setting, t5_sides(setting))
+    yield from jobs.batch_rows(setting, t5_sides(setting), SPECIAL)
 
 
-def callers(file: Path, method: str) -> dict[str, Callable[[], Any]]:
+def callers(file: Path, method: str) -> jobs.Callers:
     """For each side, what loads the model and gives its `encode`, to a list, or its `decode`."""
     import gigatoken
     from sentencepiece import SentencePieceProcessor
@@ -93,38 +71,32 @@ def callers(file: Path, method: str) -> dict[str, Callable[[], Any]]:
     return loaders | {"gigatoken": of_gigatoken} if file.match(LLAMA) else loaders
 
 
-def call_rows(setting: Setting, method: str) -> Iterator[Row]:
-    for (model, name), corpus in product(
-        {"Llama 2": LLAMA, "T5": T5}.items(), setting.corpus_names()
-    ):
-        file = setting.models / name
-        documents = setting.documents(corpus, SPECIAL)
-        documents = documents[:: max(len(documents) // 500, 1)]
-        sides = {
-            side: Side(load, lambda call, inputs: list(map(call, inputs)))
-            for side, load in callers(file, method).items()
-        }
-        if method == "encode":
-            lines = [line for document in documents for line in document.splitlines()]
-            documents = [line for line in lines if 0 < len(line) <= SHORT_LINE]
-            seconds = race(sides, documents, setting.runs)
-        else:
-            ids = fast.load(file).encode_batch(map(bytes.decode, documents)).tolist()
-            seconds = race(sides, ids, setting.runs, list)
-        row = speed_row(sides, seconds, sum(map(len, documents)))
-        yield {"model": model, "corpus": corpus} | dict.fromkeys(SIDES, "") | row
-
-
-@table("SentencePiece, one short line a call")
-def lines(setting: Setting) -> Iterator[Row]:
+@table("Llama 2, one short line a call")
+def llama_lines(setting: Setting) -> Iterator[Row]:
     """`encode` to a list, on lines of up to 200 bytes. MB/s, first pass (repeat pass)."""
-    yield from call_rows(setting, "encode")
+    yield from jobs.line_rows(setting, callers(setting.models / LLAMA, "encode"), SPECIAL)
 
 
-@table("SentencePiece decode")
-def decode(setting: Setting) -> Iterator[Row]:
+@table("T5, one short line a call")
+def t5_lines(setting: Setting) -> Iterator[Row]:
+    """As for Llama 2. gigatoken reads no unigram model."""
+    yield from jobs.line_rows(setting, callers(setting.models / T5, "encode"), SPECIAL)
+
+
+def decode_rows(setting: Setting, file: Path) -> Iterator[Row]:
+    return jobs.decode_rows(setting, callers(file, "decode"), SPECIAL, fast.load(file).encode)
+
+
+@table("Llama 2 decode")
+def llama_decode(setting: Setting) -> Iterator[Row]:
     """From a document's list of ids to a `str`. MB/s of text, first pass (repeat pass)."""
-    yield from call_rows(setting, "decode")
+    yield from decode_rows(setting, setting.models / LLAMA)
+
+
+@table("T5 decode")
+def t5_decode(setting: Setting) -> Iterator[Row]:
+    """As for Llama 2. The MB are those of the text before it was encoded."""
+    yield from decode_rows(setting, setting.models / T5)
 
 
 @table("SentencePiece load")
@@ -141,23 +113,15 @@ def load(setting: Setting) -> Iterator[Row]:
         }
 
 
-@table("Llama 2 peak memory")
-def memory(setting: Setting) -> Iterator[Row]:
-    """MB that a new process adds to its texts, at most, to import, load and encode one batch."""
+@table("Llama 2 in a new process")
+def new_process(setting: Setting) -> Iterator[Row]:
+    """The time to import, load and encode one batch, and the peak memory that this adds."""
     file = str(setting.models / LLAMA)
     loads = {
         OURS: f"from tokenmirror import fast; tokenizer = fast.load({file!r})",
         "gigatoken": f"import gigatoken as g; tokenizer = g.Tokenizer.from_sentencepiece({file!r})",
     }
-    jobs = {"one word": [b"a"]} | {c: setting.documents(c, SPECIAL) for c in setting.corpus_names()}
-    for job, documents in jobs.items():
-        texts = "\n".join(json.dumps(document.decode()) for document in documents).encode()
-        peaks = {
-            side: float(check_output([sys.executable, "-c", PEAK.format(load)], input=texts))
-            for side, load in loads.items()
-        }
-        row = {"texts": job} | {side: figure(peak) for side, peak in peaks.items()}
-        yield row | {"ratio": f"**{figure(peaks['gigatoken'] / peaks[OURS])}x**"}
+    yield from jobs.new_process_rows(setting, loads, SPECIAL)
 
 
 @table("ExLlamaTokenizer against its source", against_sources=True)
