@@ -20,7 +20,10 @@ void prefer_huge_pages(void *memory, size_t bytes) {
 }
 
 void *allocate(size_t count, size_t size) {
-    return count > PTRDIFF_MAX / size ? NULL : malloc(count ? count * size : 1);
+    void *memory = count > PTRDIFF_MAX / size ? NULL : malloc(count ? count * size : 1);
+    if (memory)
+        prefer_huge_pages(memory, count * size);
+    return memory;
 }
 
 void *allocate_zeroed(size_t count, size_t size) {
