@@ -34,7 +34,7 @@ def colliding_words(before: str) -> list[str]:
         build = ["cc", "-O2", f"-I{ROOT / 'csrc'}", ROOT / "bench" / "colliding_words.c", *sources]
         subprocess.run([*build, "-lm", "-pthread", "-o", program], check=True)
         cpu = [*cpu_paths().values()][-1]
-        return subprocess.check_output([program, str(cpu), "1000", before], text=True).split()
+        return subprocess.check_output([program, str(cpu), "4000", before], text=True).split()
 
 
 def hard_texts(name: str) -> dict[str, Callable[[int], str]]:
@@ -43,9 +43,8 @@ def hard_texts(name: str) -> dict[str, Callable[[int], str]]:
 
     def colliding(size: int) -> str:
         # Ten times the text has ten times the words, as would hurt a table with chains.
-        words = colliding_words("" if name == "CPM-2" else " ")[: size * 100 // SMALL]
-        once = "".join(f" {word}" for word in words)
-        return once * (size // len(once))
+        words = colliding_words("" if name == "CPM-2" else " ")[: size * 400 // SMALL]
+        return drawn([f" {word}" for word in words])(size // (1 + len(words[0])))
 
     runs = {f"a run of `{c!r}`": c.__mul__ for c in "a 0-哈"}
     han = [chr(code) for code in range(0x4E00, 0x5A00)]

@@ -1,15 +1,21 @@
 """Every call into the core, held to the reference's result or error."""
 
 import numpy as np
-from outcomes import result_or_error
 
 from .choices import FRAGMENTS
 
 ODD_IDS = [-1, 2**16, 2**24, 2**31, 2**32 - 1, 2**32, 2**63 - 1]
 
 
+def _outcome(call, tokenizer):
+    try:
+        return call(tokenizer)
+    except (ValueError, LookupError) as error:
+        return type(error), str(error)
+
+
 def same(pair, call, shown):
-    expected, found = (result_or_error(call, each) for each in pair)
+    expected, found = (_outcome(call, each) for each in pair)
     assert found == expected, f"{shown!a}\nreference: {expected!a}\nfast: {found!a}"
     return expected
 

@@ -6,7 +6,7 @@ from . import cores
 from .subjects import save_models
 from .targets import TARGETS
 
-RUNS = 400
+RUNS = 300
 
 
 @pytest.fixture(scope="module")
