@@ -103,7 +103,7 @@ def counts_up(ids: tuple[int, ...]) -> bool:
     return ids == tuple(range(len(ids)))
 
 
-def _as_numbers(ids: Ids) -> Any:
+def _as_numbers(ids: Any) -> Any:
     """Return ids in a form that C reads without a Python step for each, if they have one."""
     if type(ids) is list:
         return ids

@@ -191,7 +191,7 @@ class Storage(Calls):
 
 def _complete(given: dict[str, Any], corrected: bool) -> dict[str, Any]:
     """Check the constructor's keywords, and fill in the defaults."""
-    settings = SETTINGS | {"clean_up_tokenization_spaces": not corrected} | given
+    settings: dict[str, Any] = SETTINGS | {"clean_up_tokenization_spaces": not corrected} | given
     older_name = settings.pop("max_len", None)
     if unknown := settings.keys() - SETTINGS.keys():
         raise TypeError(f"unexpected keyword argument {min(unknown)!r}")

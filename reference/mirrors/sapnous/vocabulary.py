@@ -120,7 +120,8 @@ class Vocabulary(SpecialTokens):
     def _is_new(self, token: str) -> bool:
         if self._corrected:
             return self._own_id(token) is None
-        return token != self.unk_token and self.convert_tokens_to_ids(token) == self.unk_token_id
+        is_unknown: bool = self.convert_tokens_to_ids(token) == self.unk_token_id
+        return is_unknown and token != self.unk_token
 
 
 def _checked_tokens(role: str, value: Any) -> list[Any]:
