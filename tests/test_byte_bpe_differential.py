@@ -159,3 +159,12 @@ def test_a_batch_keeps_its_order_on_any_number_of_threads(threads):
 
 def _reference_ids(samples):
     return reference.load("demo-bpe").encode_batch(samples).tolist()
+
+
+@pytest.mark.parametrize("model", ["gpt2/vocab.json", "llama2"])
+def test_long_words_whose_pairs_queue_up_in_the_heap(models, model):
+    chance = random.Random(3)
+    runs = (chance.choice("ae-. ") * chance.randrange(1, 90) for _ in range(300))
+    syllables = chance.choices(["the", "in", "er", "a", "re", "s"], k=300)
+    text = "".join([*runs, "a" * 1001, "ha" * 500, *syllables])
+    assert fast.load(models / model).encode(text) == reference.load(models / model).encode(text)
