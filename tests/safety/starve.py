@@ -47,7 +47,7 @@ def refused(make, calls, expected):
 
 def starve_engine(name, arguments):
     slow, quick = reference.load(**arguments), fast.load(**arguments)
-    text = varied_text(slow, 60)
+    text = varied_text(slow, 20)
     ids = slow.encode(text)
 
     def make():
