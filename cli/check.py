@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from . import options
-from .output_file import check_writable, save
+from .output_file import STANDARD_OUTPUT, check_writable, save
 from .search_progress import search_progress
 from .terminal import note
 
@@ -105,8 +105,9 @@ def check(
     with search_progress(settings.time_limit, inputs) as progress:
         result = search.check(settings, progress)
     try:
-        encoding = sys.stdout.encoding
-        print(text_report(result).encode(encoding, "backslashreplace").decode(encoding), flush=True)
+        stream = sys.stderr if STANDARD_OUTPUT in (json_file, junit_file) else sys.stdout
+        shown = text_report(result).encode(stream.encoding, "backslashreplace")
+        print(shown.decode(stream.encoding), file=stream, flush=True)
     finally:
         for path, report in files:
             save(path, report(result))

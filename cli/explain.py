@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from .. import reference
-from ..reference.formats.model_file import write_text
 from . import options
+from .output_file import STANDARD_OUTPUT, check_writable, save
 from .terminal import note, visible
 
 if TYPE_CHECKING:
@@ -39,10 +39,12 @@ def explain(
         readable = reference.Tokenizer(tokenizer.kind, tokenizer._files, corrected)
         stages = stages_for(readable, text, parse_special=parse_special, add_special=add_special)
         if html is not None:
-            write_text(html, page(text, model or options.DEMO, stages))
+            model_files = [part.name for part in tokenizer._files.values()]
+            check_writable(html, inputs=[file, *model_files] if file else model_files)
+            save(html, page(text, model or options.DEMO, stages))
     if html is None:
         print_stages(stages)
-    else:
+    elif html != STANDARD_OUTPUT:
         note(f"wrote {html}")
 
 

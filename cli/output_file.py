@@ -1,14 +1,19 @@
 """Files that a command writes. An earlier file stays whole until the new one is complete."""
 
 import os
+import sys
 from collections.abc import Iterable
 from pathlib import Path
 
 from ..reference.formats.model_file import PathLike, write_text
 
+STANDARD_OUTPUT = Path("-")
+
 
 def check_writable(path: Path, inputs: Iterable[PathLike] = ()) -> None:
     """Refuse now what would otherwise fail only after all the work."""
+    if path == STANDARD_OUTPUT:
+        return
     if path.is_dir():
         raise ValueError(f"cannot write {path}: it is a folder")
     if not path.parent.is_dir():
@@ -21,7 +26,10 @@ def check_writable(path: Path, inputs: Iterable[PathLike] = ()) -> None:
 
 def save(path: Path, text: str) -> None:
     try:
-        if path.exists() and not path.is_file():  # a device or a pipe must not be replaced
+        if path == STANDARD_OUTPUT:
+            sys.stdout.buffer.write(text.encode())
+            sys.stdout.buffer.flush()
+        elif path.exists() and not path.is_file():  # a device or a pipe must not be replaced
             path.write_bytes(text.encode())
         else:
             write_text(path.resolve(), text)

@@ -27,8 +27,5 @@ def vectors(
 
     model = options.model_or_demo(model)
     judge = Judge(model, kind=kind, corrected=corrected, parse_special=parse_special)
-    if str(output) == "-":
-        print(vectors_text(judge, count, seed), end="")
-    else:
-        check_writable(output, inputs=[file.name for file in judge.files.values()])
-        save(output, vectors_text(judge, count, seed))
+    check_writable(output, inputs=[file.name for file in judge.files.values()])
+    save(output, vectors_text(judge, count, seed))

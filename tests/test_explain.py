@@ -7,6 +7,7 @@ import pytest
 import sentencepiece
 from command import on_terminal, run
 from hypothesis import given, settings
+from kit import write_model
 from strategies import OPTIONS, texts_for
 
 from tokenmirror import reference
@@ -92,6 +93,24 @@ def test_text_cannot_command_the_terminal(command):
     assert "<0x1B>" in shown
     assert "\x1b[2J" not in shown
     assert "\u202e" not in shown
+
+
+def test_the_page_is_not_written_over_the_text_or_the_model(tmp_path):
+    model = write_model(tmp_path / "model")
+    (text := tmp_path / "a.txt").write_text("mine")
+    for kept in text, model / "vocab.json":
+        before = kept.read_bytes()
+        done = run("explain", "--file", text, "--model", model, "--html", kept)
+        assert (done.returncode, kept.read_bytes()) == (2, before)
+        assert b"also an input" in done.stderr
+
+
+def test_the_page_goes_through_a_link_or_to_standard_output(tmp_path):
+    (link := tmp_path / "link.html").symlink_to("page.html")
+    run("explain", "é", "--html", link)
+    printed = run("explain", "é", "--html", "-", cwd=tmp_path).stdout
+    assert printed.startswith(b"<!doctype html>")
+    assert (link.is_symlink(), (tmp_path / "page.html").read_bytes()) == (True, printed)
 
 
 def test_compare(models):

@@ -76,6 +76,12 @@ def test_the_report_survives_an_ascii_terminal():
     assert (done.returncode, rb"[\u010a]" in done.stdout) == (1, True)
 
 
+def test_a_report_named_dash_is_all_that_is_printed(folder):
+    done = check("right", "--only", '"a"', "--json", "-")
+    assert (json.loads(done.stdout)["conforms"], b"conforms on" in done.stderr) == (True, True)
+    assert not (folder / "-").exists()
+
+
 @pytest.mark.parametrize(
     ("args", "message"),
     [
