@@ -36,6 +36,7 @@ class Batch:
         """Return one text's ids, as a view of `ids`."""
         if isinstance(index, slice):
             raise TypeError("a Batch takes one index at a time; slice batch.tolist() instead")
+        index = operator.index(index)  # a small numpy integer would overflow below
         if not -len(self) <= index < len(self):
             raise IndexError(f"there is no text {index} in a batch of {len(self)}")
         index %= len(self)
@@ -70,6 +71,8 @@ class Batch:
             raise ValueError(f'side must be "left" or "right", not {side!r}')
         if tensors not in ("np", "pt"):
             raise ValueError(f'tensors must be "np" or "pt", not {tensors!r}')
+        if not hasattr(pad_id, "__index__"):  # as when it is an `eos_id` that the model lacks
+            raise TypeError(f"pad_id must be an id, not {pad_id!r}")
         lengths = np.diff(self.offsets)
         longest = int(lengths.max(initial=0))
         width = longest if length is None else operator.index(length)

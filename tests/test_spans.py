@@ -90,6 +90,13 @@ def test_padded(half):
     assert half.load("demo-bpe").encode_batch([]).padded()[0].shape == (0, 0)
     with pytest.raises(ValueError, match="a text has 2 ids"):
         batch.padded(length=1)
+    with pytest.raises(TypeError, match="pad_id must be an id, not None"):
+        batch.padded(None)
+
+
+def test_a_batch_takes_an_index_of_any_integer_type(half):
+    batch = half.load("demo-bpe").encode_batch(["|"] * 255 + ["~", "|"])
+    assert batch[np.uint8(255)].tolist() == [126]
 
 
 @pytest.mark.torch
