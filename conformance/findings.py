@@ -59,7 +59,7 @@ class Findings:
             if self._trials > FREE_TRIALS + compared and self._has_real_fault():
                 self.unexamined += 1
                 return
-            self._examine(finding, mismatch)
+            self._examine(finding, mismatch, hasty=mismatch.problem == "hangs")
         except (Exception, KeyboardInterrupt):
             self._keep_unfinished(finding)
             raise
@@ -77,13 +77,13 @@ class Findings:
                     del self._by_fault[finding.fault]
                     self._file(_unrepeatable(finding))
 
-    def _examine(self, finding: Finding, first: Mismatch) -> None:
-        def fails(text: str) -> bool:
+    def _examine(self, finding: Finding, first: Mismatch, hasty: bool) -> None:
+        """If `hasty`, a short text that is slow at all is taken to hang, until the last trial."""
+
+        def fails(text: str, hasty: bool = hasty) -> bool:
             self._trials += 1
-            # A short text that is slow at all is not going to finish.
-            patience = self._comparer.patience / (4 if len(text) < SHORT_HANG else 1)
-            hangs = first.problem == "hangs"
-            again = self._comparer.one(text, first.call, patience if hangs else None)
+            patience = self._comparer.patience / (4 if hasty and len(text) < SHORT_HANG else 1)
+            again = self._comparer.one(text, first.call, patience)
             if again is None or again.problem != first.problem:
                 return False
             finding.mismatch = again
@@ -94,6 +94,10 @@ class Findings:
             return
         for _ in shrink(first.text, fails):
             pass
+        if hasty and not fails(finding.mismatch.text, hasty=False):
+            finding.mismatch = first
+            self._examine(finding, first, hasty=False)
+            return
         finding.fault = diagnose(finding.mismatch, self._comparer.judge, self._comparer)
         finding.minimal = True
         if first.loses_the_process:

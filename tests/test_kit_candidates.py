@@ -1,5 +1,6 @@
 """Candidates of every form, and every way in which one can fail to answer."""
 
+import gc
 import json
 import os
 import signal
@@ -103,6 +104,14 @@ def test_a_hang_that_outlasts_the_search_is_no_pass(model):
         assert_conforms(byte_program("hangs"), model, seconds=3, timeout=60)
 
 
+def test_a_hang_is_not_shrunk_to_a_text_that_is_only_slow(model):
+    def port(text):
+        time.sleep({"bb": 60, "b": 0.2}.get(text, 0))
+        return utf8(text)
+
+    assert found(search(port, model, only="bb", timeout=0.6)) == [("encode", "hangs", "bb")]
+
+
 def test_a_hung_candidate_is_ended_with_what_it_started(model):
     ours, theirs = os.pipe()
 
@@ -156,6 +165,27 @@ def test_what_a_python_candidate_prints_does_not_reach_the_protocol(model, capfd
 
     assert search(talkative, model).conforms
     assert capfd.readouterr() == ("", "")
+
+
+def test_the_fork_leaves_the_callers_garbage_alone(model, tmp_path):
+    class Litter:
+        def __del__(self):
+            (tmp_path / f"collected by {os.getpid()}").touch()
+
+    def port(text):
+        gc.collect()
+        return utf8(text)
+
+    gc.disable()
+    try:
+        litter = Litter()
+        litter.cycle = litter
+        del litter
+        assert search(port, model, only="a").conforms
+    finally:
+        gc.enable()
+    gc.collect()
+    assert [path.name for path in tmp_path.glob("collected*")] == [f"collected by {os.getpid()}"]
 
 
 def test_a_command_is_not_given_to_a_shell(model, tmp_path):

@@ -1,5 +1,6 @@
 """A child process that is spoken to in lines, and that may die or fall silent at any moment."""
 
+import gc
 import os
 import select
 import signal
@@ -70,6 +71,8 @@ class Child:
         import faulthandler
 
         try:
+            # Collecting the parent's objects would copy its memory, and run its finalizers twice.
+            gc.freeze()
             faulthandler.disable()  # pytest's would print a planned crash on the user's terminal
             os.close(self._requests)
             os.close(self._replies)
