@@ -9,7 +9,7 @@ from hypothesis import HealthCheck, settings
 from tokenmirror import fast, reference
 from tokenmirror.fast.core import cpu_paths
 
-pytest_plugins = ["every_kind"]
+pytest_plugins = ["every_kind", "kit"]
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=HealthCheck

@@ -3,8 +3,12 @@
 import json
 import shlex
 import sys
+from functools import cache
 from pathlib import Path
 
+import pytest
+
+from tokenmirror.conformance.judge import Judge
 from tokenmirror.conformance.search import check
 from tokenmirror.conformance.settings import Settings
 from tokenmirror.reference.algorithms.byte_alphabet import ALPHABET
@@ -37,3 +41,16 @@ def search(against, model, **options):
 
 def found(result):
     return [(f.fault.stage, f.fault.problem, f.mismatch.text) for f in result.findings]
+
+
+@cache
+def _remembering_judge(model, **options):
+    judge = Judge(model, **options)
+    judge.ids, judge.family.piece_texts = cache(judge.ids), cache(judge.family.piece_texts)
+    return judge
+
+
+@pytest.fixture
+def one_judge_a_model(monkeypatch):
+    """Searches of one model try the same texts, so the reference need answer only once."""
+    monkeypatch.setattr("tokenmirror.conformance.search.Judge", _remembering_judge)

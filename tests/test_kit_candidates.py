@@ -13,6 +13,7 @@ import numpy as np
 import pytest
 from kit import byte_program, found, search, utf8, write_model
 
+from tokenmirror import reference
 from tokenmirror.conformance import assert_conforms
 from tokenmirror.conformance.candidates import choose
 
@@ -59,7 +60,7 @@ def test_the_greeting_says_what_the_judge_is(model):
     ],
 )
 def test_a_failure_is_a_shrunk_finding_and_the_search_goes_on(model, habit, problem, message):
-    result = search(byte_program(habit), model, timeout=2 if habit == "hangs" else 60)
+    result = search(byte_program(habit), model, timeout=1 if habit == "hangs" else 60)
     assert found(result) == [("encode", problem, "1.")]
     assert message in result.findings[0].mismatch.actual.message
     assert result.compared.total() > 350
@@ -100,8 +101,12 @@ def test_a_failing_decode_is_told_from_a_failing_encode(model):
 
 
 def test_a_hang_that_outlasts_the_search_is_no_pass(model):
+    def port(text):
+        time.sleep(60 * (text == " "))  # among the first inputs, and after some that pass
+        return utf8(text)
+
     with pytest.raises(ValueError, match="had been silent"):
-        assert_conforms(byte_program("hangs"), model, seconds=3, timeout=60)
+        assert_conforms(port, model, seconds=1.5, timeout=60)
 
 
 def test_a_hang_is_not_shrunk_to_a_text_that_is_only_slow(model):
@@ -233,6 +238,7 @@ def test_a_missing_peer_is_named(model, monkeypatch):
 
 def test_surrogates_go_only_where_they_arrive_unchanged():
     lone, pair = "\ud83e", "\ud83e" + "\udd8a"
-    assert search("fast", "demo-cpm", only=lone).conforms
-    assert search("fast", "demo-cpm", only=pair).skipped == {"surrogates": 1}
+    tokenizer = reference.load("demo-cpm")  # which, unlike the others, takes surrogates
+    assert search(tokenizer, "demo-cpm", only=lone).conforms
+    assert search(tokenizer, "demo-cpm", only=pair).skipped == {"surrogates": 1}
     assert search(byte_program(), "demo-cpm", only=lone).skipped == {"surrogates": 1}

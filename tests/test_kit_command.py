@@ -13,6 +13,8 @@ import pytest
 from command import COMMAND, run
 from kit import write_model
 
+from tokenmirror.cli import main
+
 pytestmark = pytest.mark.no_sanitizer
 
 QUICK = ("--inputs", 300, "--timeout", 60)
@@ -43,6 +45,22 @@ def folder(tmp_path, monkeypatch):
 
 def check(name, *args, **options):
     return run("check", "--model", "my model", "--against", f"py:port:{name}", *args, **options)
+
+
+@pytest.fixture
+def check_here(monkeypatch, capfd):
+    """As `check`, without the wait for a new interpreter."""
+
+    def call(name, *args):
+        words = ["check", "--model", "my model", "--against", f"py:port:{name}", *map(str, args)]
+        monkeypatch.setattr(sys, "argv", ["tokenmirror", *words])
+        monkeypatch.setattr(signal, "signal", lambda *_: None)
+        with pytest.raises(SystemExit) as ending:
+            main()
+        out, err = capfd.readouterr()
+        return subprocess.CompletedProcess(words, ending.value.code or 0, out, err)
+
+    return call
 
 
 def test_fast_is_the_default_and_passes_with_status_0(folder):
@@ -76,9 +94,9 @@ def test_the_report_survives_an_ascii_terminal():
     assert (done.returncode, rb"[\u010a]" in done.stdout) == (1, True)
 
 
-def test_a_report_named_dash_is_all_that_is_printed(folder):
-    done = check("right", "--only", '"a"', "--json", "-")
-    assert (json.loads(done.stdout)["conforms"], b"conforms on" in done.stderr) == (True, True)
+def test_a_report_named_dash_is_all_that_is_printed(folder, check_here):
+    done = check_here("right", "--only", '"a"', "--json", "-")
+    assert (json.loads(done.stdout)["conforms"], "conforms on" in done.stderr) == (True, True)
     assert not (folder / "-").exists()
 
 
@@ -96,9 +114,9 @@ def test_a_report_named_dash_is_all_that_is_printed(folder):
     ],
     ids=lambda value: " ".join(value) if isinstance(value, tuple) else "",
 )
-def test_a_check_that_cannot_be_run_gives_status_2_and_one_line(folder, args, message):
-    done = check("right", *QUICK, *args)
-    [line] = done.stderr.decode().splitlines()
+def test_a_check_that_cannot_be_run_gives_status_2_and_one_line(folder, check_here, args, message):
+    done = check_here("right", *QUICK, *args)
+    [line] = done.stderr.splitlines()
     assert (done.returncode, message in line) == (2, True), line
     assert (folder / "port.py").read_text(encoding="utf-8") == PORT
 

@@ -8,12 +8,15 @@ import pytest
 from kit import found, search
 from scenarios import ROOT
 
+from tokenmirror import fast
 from tokenmirror.conformance import assert_conforms
 from tokenmirror.conformance.families import FAMILIES
 from tokenmirror.conformance.golden import golden_texts
 from tokenmirror.conformance.judge import Judge
 from tokenmirror.reference.formats.places import DEMOS
 from tokenmirror.reference.kinds import KINDS
+
+pytestmark = pytest.mark.usefixtures("one_judge_a_model")
 
 SEARCH = {"inputs": 2000, "timeout": 60}
 DEMO_OF = {
@@ -24,10 +27,18 @@ DEMO_OF = {
 }
 
 
+@pytest.mark.no_sanitizer
 def test_every_kind_has_a_family():
     assert FAMILIES.keys() == KINDS.keys()
 
 
+@pytest.fixture(scope="module")
+def c_dictionary():
+    """Build it once, and not in each fork."""
+    fast.load("demo-cpm").encode("中")
+
+
+@pytest.mark.usefixtures("c_dictionary")
 @pytest.mark.parametrize("switched", [False, True], ids=["plain", "corrected-special"])
 @pytest.mark.parametrize("kind", DEMO_OF)
 def test_fast_conforms_on_the_demos(kind, switched):
@@ -35,6 +46,7 @@ def test_fast_conforms_on_the_demos(kind, switched):
     assert_conforms("fast", DEMO_OF[kind], kind=kind, **options, **SEARCH)
 
 
+@pytest.mark.usefixtures("c_dictionary")
 @pytest.mark.parametrize(
     ("model", "kind"), [("gpt2", "byte-bpe"), ("cpm2", None), ("llama2", None), ("t5", None)]
 )
@@ -56,6 +68,7 @@ def test_the_sources_conform(original, models):
     assert found(result) == [("encode", "raises", ""), ("decode", "raises", "")]
 
 
+@pytest.mark.no_sanitizer
 @pytest.mark.parametrize("kind", DEMO_OF)
 def test_the_stages_add_up_to_the_reference(kind):
     judge = Judge(DEMO_OF[kind], kind=kind)

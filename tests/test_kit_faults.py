@@ -6,7 +6,7 @@ from planted_faults import ByteBpePort, CpmPort, SentencePiecePort
 
 from tokenmirror.conformance import assert_conforms
 
-pytestmark = pytest.mark.no_sanitizer
+pytestmark = [pytest.mark.no_sanitizer, pytest.mark.usefixtures("one_judge_a_model")]
 
 INPUTS = 1200
 PORTS = {
@@ -50,6 +50,7 @@ def place(request, model):
 @pytest.mark.parametrize(("model", "fault", "stage", "text"), FAULTS, ids=[f[1] for f in FAULTS])
 def test_a_planted_fault_is_one_shrunk_finding(model, place, fault, stage, text):
     port = PORTS[model](place, fault)
+    port.encode("a")  # builds its tables once, and not in each fork
     result = search(port, place, kind=port.kind, inputs=INPUTS)
     assert [(f.fault.stage, f.mismatch.text) for f in result.findings] == [(stage, text)]
     assert result.findings[0].minimal
