@@ -1,12 +1,11 @@
 """The reference as the judge: what each text must give, and how it got there."""
 
-import hashlib
 import os
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from .. import reference
-from ..reference.formats.model_file import PathLike
+from ..reference.formats.model_file import PathLike, file_hashes, model_hash
 from .families import FAMILIES
 
 
@@ -60,15 +59,10 @@ class Judge:
 
     def describe(self) -> dict[str, object]:
         """Say exactly what the judge is, for the head of a report or of a file of vectors."""
-        hashes = {name: _sha256(self.files[name].data) for name in sorted(self.files)}
         return {
             "kind": self.kind,
             "corrected": self.corrected,
             "parse_special": self.parse_special,
-            "model_sha256": _sha256("".join(f"{h}\n" for h in hashes.values()).encode()),
-            "files": hashes,
+            "model_sha256": model_hash(self.files),
+            "files": file_hashes(self.files),
         }
-
-
-def _sha256(data: bytes) -> str:
-    return hashlib.sha256(data).hexdigest()

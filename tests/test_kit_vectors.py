@@ -10,6 +10,7 @@ from kit import write_model
 
 from tokenmirror.conformance.judge import Judge
 from tokenmirror.conformance.vectors import vectors_text
+from tokenmirror.reference import load, tokenize_files
 from tokenmirror.reference.algorithms.byte_alphabet import ALPHABET
 
 pytestmark = pytest.mark.no_sanitizer
@@ -59,14 +60,17 @@ def test_version_1_is_right_by_another_library():
     assert [v["ids"] for v in vectors] == [oracle.encode(v["text"]) for v in vectors]
 
 
-def test_the_hash_is_the_documented_one(model):
+def test_the_hash_is_the_documented_one_and_a_corpus_has_the_same(model, tmp_path):
     merges, vocab = (
         hashlib.sha256((model / name).read_bytes()).hexdigest()
         for name in ("merges.txt", "vocab.json")
     )
     header, _ = read(vectors_text(Judge(model), 1, 0))
     assert header["files"] == {"merges.txt": merges, "vocab.json": vocab}
-    assert header["model_sha256"] == hashlib.sha256(f"{merges}\n{vocab}\n".encode()).hexdigest()
+    listing = f"{merges}  merges.txt\n{vocab}  vocab.json\n"
+    assert header["model_sha256"] == hashlib.sha256(listing.encode()).hexdigest()
+    manifest = tokenize_files(load(model), model / "merges.txt", tmp_path / "corpus")
+    assert manifest["model"]["sha256"] == header["model_sha256"]
 
 
 def test_sentencepiece_vectors_have_that_librarys_stages(models):

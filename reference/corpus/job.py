@@ -1,10 +1,10 @@
 """A tokenizer with its options: what is asked for, and the manifest that records it."""
 
-import hashlib
 from dataclasses import asdict, dataclass
 from functools import cached_property
 from typing import Any
 
+from ..formats.model_file import model_hash
 from ..tokenizer import Tokenizer
 from .arrays import Tally
 from .options import Options
@@ -53,10 +53,8 @@ class Job:
     def settings(self) -> dict[str, Any]:
         """All that decides the output, beside the input."""
         tokenizer = self.tokenizer
-        files = sorted(tokenizer._files.items())
-        listing = "".join(f"{hashlib.sha256(f.data).hexdigest()}  {name}\n" for name, f in files)
         model = {
-            "sha256": hashlib.sha256(listing.encode()).hexdigest(),
+            "sha256": model_hash(tokenizer._files),
             "kind": tokenizer.kind,
             "corrected": tokenizer._corrected,
             "vocab_size": tokenizer.vocab_size,

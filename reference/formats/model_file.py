@@ -1,8 +1,10 @@
 """One model file in memory, and the checks that every format shares."""
 
+import hashlib
 import io
 import json
 import os
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, Any, Self
@@ -52,6 +54,16 @@ class ModelFile:
         if not isinstance(value, dict):
             raise self.error(f"must hold a JSON object, not a {type(value).__name__}")
         return value
+
+
+def file_hashes(files: Mapping[str, ModelFile]) -> dict[str, str]:
+    return {name: hashlib.sha256(files[name].data).hexdigest() for name in sorted(files)}
+
+
+def model_hash(files: Mapping[str, ModelFile]) -> str:
+    """Hash what `sha256sum` prints for the files. Stored formats hold this, so it cannot change."""
+    listing = "".join(f"{digest}  {name}\n" for name, digest in file_hashes(files).items())
+    return hashlib.sha256(listing.encode()).hexdigest()
 
 
 def write_text(path: Path, text: str) -> None:
