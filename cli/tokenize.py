@@ -14,7 +14,7 @@ from ..reference import tokenize_files
 from . import options
 from .terminal import note, visible
 
-ESCAPES = {r"\n": "\n", r"\t": "\t", r"\f": "\f", r"\0": "\0", "\\\\": "\\"}
+ESCAPE = re.compile(r"\\(?:[nrtf0\\]|x[0-9a-fA-F]{2}|u[0-9a-fA-F]{4})")
 
 
 class OnError(StrEnum):
@@ -76,7 +76,7 @@ def tokenize(
             inputs,
             prefix,
             lines=lines,
-            separator=separator and re.sub(r"\\.", lambda m: ESCAPES.get(m[0], m[0]), separator),
+            separator=separator and ESCAPE.sub(_unescaped, separator),
             field=field,
             encoding=encoding,
             eos=eos,
@@ -89,6 +89,10 @@ def tokenize(
         )
     counts = ", ".join(f"{name} {manifest[name]:,}" for name in ("documents", "ids", "skipped"))
     print(json.dumps(manifest) if as_json else f"{visible(prefix)}.ids.npy: {counts}")
+
+
+def _unescaped(escape: re.Match[str]) -> str:
+    return escape[0].encode().decode("unicode_escape")
 
 
 @contextmanager

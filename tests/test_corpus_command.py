@@ -43,6 +43,11 @@ def test_gzipped_standard_input_with_a_separator():
     assert b"skipped standard input, line 4: not utf-8" in result.stderr
 
 
+def test_the_escapes_of_a_separator():
+    run(*TOKENIZE, "--separator", r"\r\n\x1e\u2029\\n\q", stdin="a\r\n\x1e\u2029\\n\\qb".encode())
+    assert rows_of("out") == [TOK.encode("a"), TOK.encode("b")]
+
+
 def test_a_terminal_gets_a_progress_bar():
     ours, theirs = pty.openpty()
     environment = os.environ | {"TERM": "xterm"}
