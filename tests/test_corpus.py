@@ -4,6 +4,7 @@ import gzip
 import hashlib
 import json
 import re
+import shutil
 import tracemalloc
 
 import numpy as np
@@ -129,6 +130,7 @@ def test_the_dtype_fits_the_vocabulary(tokenize, tmp_path, highest, dtype):
     ("bad", "cause"),
     [
         (b'{"text": "cut', "not one whole JSON value"),
+        (b'[{"text": "a"},', "not one whole JSON value: .*no list around them"),
         (b'{"body": "a"}', "no field 'text'; it has 'body'"),
         (b'{"text": null}', "the field 'text' is null"),
         (b'["a"]', "a list, where JSON Lines has one object a line"),
@@ -174,10 +176,19 @@ def test_mistakes_leave_nothing_behind(tokenize, tmp_path, data, options, cause)
     assert [path.name for path in tmp_path.iterdir()] == ["in"]
 
 
-def test_json_lines_without_a_field_get_a_warning(tmp_path):
-    (tmp_path / "a.jsonl").write_text("{}")
+@pytest.mark.parametrize("name", ["a.jsonl", "a.json.gz"])
+def test_json_lines_without_a_field_get_a_warning(tmp_path, name):
+    (tmp_path / name).write_text("{}")
     with pytest.warns(UserWarning, match="give --field"):
-        fast.tokenize_files(TOK, "a.jsonl", "out")
+        fast.tokenize_files(TOK, name, "out")
+
+
+def test_an_archive_is_not_taken_for_text(tmp_path):
+    (tmp_path / "texts").mkdir()
+    (tmp_path / "texts" / "a.txt").write_text("text")
+    archive = shutil.make_archive("texts", "gztar", "texts")
+    with pytest.raises(ValueError, match=r"texts\.tar\.gz is packed; unpack it"):
+        fast.tokenize_files(TOK, archive, "out")
 
 
 @pytest.mark.parametrize("options", [{}, {"lines": True}])

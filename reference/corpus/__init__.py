@@ -11,7 +11,7 @@ from typing import Any, Literal
 from ..formats.model_file import PathLike
 from ..tokenizer import Tokenizer
 
-JSON_LINES_NAMES = (".jsonl", ".jsonl.gz", ".ndjson", ".ndjson.gz")
+JSON_LINES_NAMES = (".json", ".json.gz", ".jsonl", ".jsonl.gz", ".ndjson", ".ndjson.gz")
 
 
 def tokenize_files(

@@ -11,6 +11,8 @@ from ..formats.model_file import PathLike
 from . import sizes
 
 STANDARD_INPUT = "-"
+# A tar file even decodes, headers and all. Of the others, `on_error="skip"` would keep scraps.
+PACKED_NAMES = (".tar", ".tar.gz", ".tgz", ".zip", ".7z", ".bz2", ".xz", ".zst", ".parquet")
 
 
 @dataclass(frozen=True)
@@ -77,5 +79,7 @@ def _files_in(folder: Path, outputs: Container[Path], above: tuple[Path, ...]) -
 
 def _input_at(path: Path) -> Input:
     status = path.stat()
+    if path.name.lower().endswith(PACKED_NAMES):
+        raise ValueError(f"{path} is packed; unpack it to text or JSON Lines, which may be gzipped")
     size = status.st_size if stat.S_ISREG(status.st_mode) else None
     return Input(str(path), path.absolute(), size, status.st_mtime_ns)

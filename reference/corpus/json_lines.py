@@ -21,6 +21,8 @@ def field_of(line: str, field: str) -> str:
         record = json.loads(line.removeprefix("\ufeff"))  # as files joined by `cat` have it
     except json.JSONDecodeError as error:
         cause = f"{error.msg.removesuffix(' at')} at column {error.pos + 1}"
+        if line.lstrip().startswith("[") or line.strip() == "{":
+            cause += "; JSON Lines has one object a line, with no list around them"
         raise BadRecordError(f"not one whole JSON value: {cause}") from None
     except (ValueError, RecursionError) as error:
         raise BadRecordError(f"JSON that cannot be read: {error}") from None
