@@ -1,6 +1,7 @@
 """What a check is asked to do."""
 
 import math
+import os
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -30,6 +31,11 @@ class Settings:
     only: str | None = None
 
     def __post_init__(self) -> None:
+        if not isinstance(self.model, str | os.PathLike):
+            given = type(self.model).__name__
+            raise TypeError(f"the model, after the candidate, is a name or a path, not a {given}")
+        if self.inputs is not None and not hasattr(self.inputs, "__index__"):
+            raise TypeError(f"inputs must be an int, not {self.inputs!r}")
         for name in "seconds", "inputs", "timeout":
             value = getattr(self, name)
             if value is not None and not value > 0:

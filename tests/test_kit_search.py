@@ -159,3 +159,10 @@ def test_a_newer_unicode_is_named_and_can_be_left_out(tmp_path):
 def test_senseless_options_are_refused(options):
     with pytest.raises(ValueError, match=next(iter(options))):
         assert_conforms("fast", "demo-bpe", **options)
+
+
+def test_arguments_of_the_wrong_type_are_named():
+    with pytest.raises(TypeError, match="the model, after the candidate, is a name or a path"):
+        assert_conforms("demo-bpe", utf8)
+    with pytest.raises(TypeError, match="inputs must be an int"):
+        assert_conforms(utf8, "demo-bpe", inputs=1e3)
