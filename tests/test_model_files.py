@@ -58,6 +58,13 @@ def test_a_wrong_file_is_named_with_its_problem(half, folder, reader, name, prob
         READERS[reader](half, folder)
 
 
+@pytest.mark.parametrize("reader", ["load", "curated"])
+def test_a_last_line_with_too_many_pieces_is_not_called_cut_off(half, folder, reader):
+    (folder / "merges.txt").write_text("#version: 0.2\nx y z")
+    with pytest.raises(ValueError, match="line 2: Merge must consist of 2 items, was 3"):
+        READERS[reader](half, folder)
+
+
 def test_merges_that_end_early_at_a_line_end_give_a_warning(half, folder):
     rewrite(folder / "merges.txt", lambda data: b"".join(data.splitlines(True)[:50]))
     with pytest.warns(UserWarning, match=r"merges\.txt may be cut off"):

@@ -60,7 +60,7 @@ def check_not_cut_off(
     file: ModelFile, merges: Sequence[Sequence[str]], vocab: Mapping[str, int]
 ) -> None:
     """Refuse merges that stop in mid-line. They would load, and give other ids without a word."""
-    if not merges or file.data.endswith((b"\n", b"\r")):
+    if not merges or len(merges[-1]) > 2 or file.data.endswith((b"\n", b"\r")):
         return
     if len(merges[-1]) < 2:
         raise file.error(f"is cut off in its last line. {_not_a_pair(merges[-1])}")
