@@ -67,6 +67,7 @@ def test_decoded_text_cannot_command_a_terminal():
         (["encode", "a", "--file", "b"], b"", "not both"),
         (["encode"], b"caf\xe9 au lait", "at byte 3; name its encoding"),
         (["encode", "a", "--model", "./missing"], b"", "is not a file"),
+        (["encode", "a", "--model", "~models/gpt2"], b"", "is not a file"),
         (["encode", "a", "--kind", "bpe"], b"", "the kinds are"),
         (["encode", "雨", "--kind", "sapnous"], b"", "U+96E8"),
         (["encode", "--modle", "x"], b"", "--modle"),

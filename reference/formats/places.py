@@ -106,7 +106,7 @@ def locate(model: PathLike, **hub_options: Any) -> Place:
         raise TypeError(f"the model must be a name or a path, not {type(model).__name__}")
     if model in demo_names():
         return Folder(DEMOS / model)
-    path = Path(model).expanduser()
+    path = Path(os.path.expanduser(model))  # noqa: PTH111  # Path raises for an unknown ~user
     if path.is_dir() and model != "":
         return Folder(path / (hub_options.get("subfolder") or ""))
     if path.is_file():
