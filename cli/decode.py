@@ -47,7 +47,7 @@ def parse_ids(written: str) -> list[int]:
     if written.startswith("{"):
         try:
             written = json.dumps(json.loads(written)["ids"])
-        except (json.JSONDecodeError, KeyError):
+        except (json.JSONDecodeError, KeyError, RecursionError):
             raise ValueError(
                 'the input starts with "{", but is no JSON object with "ids"'
             ) from None

@@ -1,6 +1,7 @@
 """The options that commands share, and what they lead to: a tokenizer and a text."""
 
 import os
+import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -87,10 +88,17 @@ def read_input(argument: str | None, file: Path | None, encoding: str) -> str:
     if argument is not None and file is not None:
         raise ValueError("give the input as an argument or with --file, not both")
     if argument is not None:
+        if re.search("[\udc80-\udcff]", argument):  # how Python keeps bytes that it cannot read
+            raise ValueError(
+                f"the argument is not {sys.getfilesystemencoding()}; give the text on standard "
+                "input, and name its encoding with --encoding"
+            )
         if os.path.isfile(argument):  # noqa: PTH113  # Path refuses a text too long for a name
             note("taking the argument itself as the input; to read that file, use --file")
         return argument
     from_stdin = file is None or str(file) == "-"
+    if from_stdin and sys.stdin is None:
+        raise ValueError("standard input is closed; give the input as an argument or with --file")
     if from_stdin and sys.stdin.isatty():
         note("reading standard input; end it with Ctrl-D")
     data = sys.stdin.buffer.read() if from_stdin or file is None else file.read_bytes()

@@ -1,4 +1,5 @@
 import json
+import os
 import re
 
 import pytest
@@ -64,6 +65,8 @@ def test_decoded_text_cannot_command_a_terminal():
         (["decode", "1", "x"], b"", "'x' is not an id"),
         (["decode"], b"{}", 'with "ids"'),
         (["encode", "--file", "no\x1bfile"], b"", r"no\x1bfile: No such file"),
+        pytest.param(["decode"], b'{"ids":' + b"[" * 100_000, 'with "ids"', id="deep JSON"),
+        (["encode", "caf\udce9", "-m", "demo-cpm"], b"", "the argument is not utf-8"),
         (["encode", "a", "--file", "b"], b"", "not both"),
         (["encode"], b"caf\xe9 au lait", "at byte 3; name its encoding"),
         (["encode", "a", "--model", "./missing"], b"", "is not a file"),
@@ -79,3 +82,8 @@ def test_a_mistake_gets_one_line(args, stdin, cause):
     [line] = result.stderr.decode().splitlines()
     assert cause in line
     assert (result.returncode, result.stdout) == (2, b"")
+
+
+def test_a_closed_standard_input_is_named():
+    result = run("encode", stdin=None, preexec_fn=lambda: os.close(0))
+    assert (result.returncode, b"standard input is closed" in result.stderr) == (2, True)
