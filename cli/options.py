@@ -43,7 +43,11 @@ EncodingOption = Annotated[
     str, typer.Option("--encoding", metavar="NAME", help="Of the file or standard input.")
 ]
 TextArgument = Annotated[
-    str | None, typer.Argument(metavar="TEXT", help="Default: --file, or else standard input.")
+    str | None,
+    typer.Argument(
+        metavar="TEXT",
+        help="Default: --file, or else standard input. Put -- before one that starts with a dash.",
+    ),
 ]
 ParseSpecialOption = Annotated[
     bool, typer.Option("--parse-special", help="Read a special token's spelling as its id.")

@@ -87,3 +87,7 @@ def test_a_mistake_gets_one_line(args, stdin, cause):
 def test_a_closed_standard_input_is_named():
     result = run("encode", stdin=None, preexec_fn=lambda: os.close(0))
     assert (result.returncode, b"standard input is closed" in result.stderr) == (2, True)
+
+
+def test_a_text_may_start_with_a_dash():
+    assert run("encode", "--", "-5").stdout == b"45 53\n"
