@@ -222,3 +222,12 @@ def test_a_large_vocabulary_that_stops_before_its_sentinels_gives_a_warning(half
     (tmp_path / "vocab.txt").write_bytes(b"\n".join(lines[:9000]))
     with pytest.warns(UserWarning, match=r"vocab\.txt may be cut off"):
         half.load(tmp_path)
+
+
+def test_a_stage_that_is_replaced_on_the_instance_runs(half):
+    tokenizer = half.EncDecTokenizer(DEMO)
+    tokenizer.wordpiece_tokenizer.tokenize = lambda word: ["书"]
+    assert tokenizer.encode("read") == [tokenizer.encoder["书"]]
+    tokenizer = half.EncDecTokenizer(DEMO)
+    tokenizer.tokenize = str.split
+    assert tokenizer.encode("the 书") == [tokenizer.encoder["the"], tokenizer.encoder["书"]]

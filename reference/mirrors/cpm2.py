@@ -221,18 +221,23 @@ class EncDecTokenizer:
     def tokenize(self, text: str | bytes) -> list[str]:
         """Return the text's pieces, with every space. Bytes are read as UTF-8, or else as GBK."""
         wordpiece = self.wordpiece_tokenizer
-        if wordpiece is self._own_wordpiece:
+        if self._has_own_wordpiece():
             return self._unfiltered.under(wordpiece).pieces(as_jieba_reads(text))
         words = self._cut(text, corrected=self._model.words == "stock")
         return [piece for word in words for piece in wordpiece.tokenize(word.translate(STAND_INS))]
 
     def encode(self, text: str | bytes) -> list[int]:
         """Return the ids of the text's pieces, less each space between two non-Chinese ones."""
-        wordpiece = self.wordpiece_tokenizer
-        if wordpiece is self._own_wordpiece and type(self).tokenize is EncDecTokenizer.tokenize:
-            return self._filtered.under(wordpiece).encode(as_jieba_reads(text))
+        if self._has_own_wordpiece() and _still_runs(self.tokenize, EncDecTokenizer.tokenize):
+            return self._filtered.under(self._own_wordpiece).encode(as_jieba_reads(text))
         # The caller has replaced a stage, which the source would run.
         return list(map(self._model.id_of, self._model.filter_spaces(self.tokenize(text))))
+
+    def _has_own_wordpiece(self) -> bool:
+        own = self._own_wordpiece
+        return self.wordpiece_tokenizer is own and _still_runs(
+            own.tokenize, WordpieceTokenizer.tokenize
+        )
 
     def decode(self, tokens: Ids) -> str:
         """Return the text, with a space between any two non-Chinese pieces."""
@@ -271,6 +276,11 @@ class EncDecTokenizer:
         wordpiece = state["wordpiece"]
         self._set_up(_model_of(dict(wordpiece.vocab), state["corrected"]), wordpiece)
         vars(self).update(state["attributes"])
+
+
+def _still_runs(method: object, function: object) -> bool:
+    """Whether neither a subclass nor an assignment to the instance has replaced a method."""
+    return getattr(method, "__func__", None) is function
 
 
 def _no_such_id(id_: object) -> KeyError:
