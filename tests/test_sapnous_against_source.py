@@ -78,3 +78,40 @@ def test_added_tokens(both):
         assert results[0] == results[1]
 
     check()
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda t: [t._tokenize(""), t._tokenize("the end")],
+        lambda t: list(map(t._convert_token_to_id, ["a", "no such token"])),
+        lambda t: list(map(t._convert_id_to_token, [97, -1])),
+    ],
+)
+def test_the_sources_own_private_methods(both, call):
+    ours, source = both(add_prefix_space=True)
+    assert call(ours) == call(source)
+
+
+def test_a_collator_pads_plain_lists(both):
+    from transformers import DataCollatorForLanguageModeling
+
+    ours, source = (DataCollatorForLanguageModeling(t, mlm=False)([[1], [1, 2]]) for t in both())
+    assert ours["labels"].tolist() == source["labels"].tolist()
+
+
+@pytest.mark.parametrize("text", ["UNK", "a\nUNK"])
+def test_a_token_without_any_id(both, text):
+    ours, source = both(unk_token="UNK")
+    assert outcome(lambda: ours.encode(text)) == outcome(lambda: source.encode(text))
+    assert outcome(lambda: ours(["", text])) == outcome(lambda: source(["", text]))
+
+
+def test_an_override_that_would_be_passed_over_gives_a_warning(half):
+    with pytest.warns(UserWarning, match="Lowering overrides _tokenize") as caught:
+
+        class Lowering(half.SapnousTokenizer):
+            def _tokenize(self, text):
+                return super()._tokenize(text.lower())
+
+    assert caught[0].filename == __file__

@@ -81,7 +81,7 @@ class Calls(Vocabulary):
         """Return the `input_ids` of a text or a pair."""
         shaped = padding is not False or truncation or max_length or return_tensors or kwargs
         if isinstance(text, str) and text_pair is None and not shaped:
-            return self._text_ids(text, None)
+            return _checked_start(self._text_ids(text, None))
         args = (add_special_tokens, padding, truncation, max_length, stride)
         options = _options(args, {"return_tensors": return_tensors, **kwargs})
         return self._one(text, text_pair, options).input_ids
@@ -229,6 +229,7 @@ class Calls(Vocabulary):
         return self.convert_tokens_to_ids(text)
 
     def _mask_and_pad(self, rows: list[Row], rules: LengthRules, with_mask: bool | None) -> None:
+        _checked_start(next((row["input_ids"] for row in rows if row["input_ids"]), []))
         fillers = {"token_type_ids": self.pad_token_type_id, "special_tokens_mask": 1}
         if self._wanted("attention_mask", with_mask):
             fillers["attention_mask"] = 0
@@ -246,6 +247,13 @@ def _options(args: tuple[Any, ...], kwargs: dict[str, Any]) -> Options:
     if unknown := kwargs.keys() - OPTION_NAMES:
         raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
     return Options(*args, **kwargs) if args or kwargs else NO_OPTIONS
+
+
+def _checked_start(ids: list[int]) -> list[int]:
+    """Refuse ids that start with None. transformers looks no further."""
+    if ids and ids[0] is None:
+        raise ValueError("a token has no id, and the vocabulary lacks unk_token too")
+    return ids
 
 
 def _is_nested(value: Any) -> bool:

@@ -112,6 +112,11 @@ class SpecialTokens(ABC):
     def all_special_ids(self) -> Any:
         return self.convert_tokens_to_ids(self.all_special_tokens)
 
+    @property
+    def _pad_token(self) -> Any:
+        """transformers 4's collators read this."""
+        return self.pad_token
+
     def _flagged_tokens(self) -> dict[str, FlaggedToken]:
         tokens = [*self._roles.values(), *self._additional]
         return {token.content: token for token in tokens if isinstance(token, FlaggedToken)}

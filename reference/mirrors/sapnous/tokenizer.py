@@ -1,5 +1,6 @@
 """`SapnousTokenizer` itself: byte-level BPE over Latin-1, with transformers' interface."""
 
+import warnings
 from collections.abc import Iterable, Mapping
 from itertools import groupby
 from types import MappingProxyType
@@ -17,6 +18,16 @@ from .storage import Storage
 
 # Each loses its spaces, in this order.
 TIDIED = (" .", " ?", " !", " ,", " ' ", " n't", " 'm", " 's", " 've", " 're")
+
+# The source's `encode` goes through these. Ours goes straight to the engine.
+BYPASSED = (
+    "tokenize",
+    "prepare_for_tokenization",
+    "_tokenize",
+    "bpe",
+    "_convert_token_to_id",
+    "build_inputs_with_special_tokens",
+)
 
 
 class SapnousTokenizer(Storage):
@@ -71,6 +82,15 @@ class SapnousTokenizer(Storage):
         }
         self.vocab_file, self.merges_file = vocab_file, merges_file
         self._set_up(vocab, ranks, settings | kwargs, corrected=corrected)
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        if overridden := [name for name in BYPASSED if name in vars(cls)]:
+            warnings.warn(
+                f"{cls.__name__} overrides {', '.join(overridden)}, which this mirror's encode "
+                "does not call, so its ids will not change as they do in the source",
+                stacklevel=3,
+            )
 
     def __repr__(self) -> str:
         return (
@@ -135,6 +155,16 @@ class SapnousTokenizer(Storage):
 
     def prepare_for_video(self, text: str) -> str:
         return f"{self.video_token}{text}"
+
+    # The source defines these three for transformers, and some callers use them directly.
+    def _tokenize(self, text: str) -> list[str]:
+        return self._engine.pieces(" " + text if self.add_prefix_space else text)
+
+    def _convert_token_to_id(self, token: str) -> int | None:
+        return self._model.vocab.get(token, self._unknown_id())
+
+    def _convert_id_to_token(self, index: int) -> Any:
+        return self._model.piece_of.get(index, self.unk_token)
 
     def _parts(self, text: str, split_special_tokens: bool | None) -> list[tuple[str, bool]]:
         """Return each added token, marked True, and each stretch of text, ready for the engine."""
