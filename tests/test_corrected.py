@@ -83,3 +83,9 @@ def test_a_saved_tokenizer_stays_corrected(half, tmp_path):
     assert half.SapnousTokenizer.from_pretrained(tmp_path).encode(text) == ids
     loaded = half.load(tmp_path, kind="sapnous")
     assert (loaded.encode(text), loaded.decode(ids)) == (ids, text)
+
+
+def test_an_added_token_that_looks_like_bytes_comes_back_from_its_tokens(half):
+    tokenizer = half.SapnousTokenizer.from_pretrained("demo-bpe", corrected=True)
+    tokenizer.add_tokens(["naïve"])
+    assert tokenizer.convert_tokens_to_string(tokenizer.tokenize("a naïve é")) == "a naïve é"

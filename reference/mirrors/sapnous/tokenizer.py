@@ -117,7 +117,9 @@ class SapnousTokenizer(Storage):
         return tokens
 
     def convert_tokens_to_string(self, tokens: Iterable[str]) -> str:
-        return b"".join(map(unspell, tokens)).decode(errors="replace")
+        own_text = self._added if self._corrected else ()
+        spelled = (token.encode() if token in own_text else unspell(token) for token in tokens)
+        return b"".join(spelled).decode(errors="replace")
 
     def decode(
         self,
