@@ -163,20 +163,29 @@ static PyObject *take_exception(void) {
     return value;
 }
 
+static Py_ssize_t length_of(PyObject *text) {
+    return PyUnicode_Check(text) ? PyUnicode_GetLength(text) : PyBytes_Size(text);
+}
+
 static bool fill_slice(tuple_source *source, tm_slice *slice) {
+    // The texts are claimed before any object is made. That can start a garbage collection, whose
+    // finalizers let other threads run.
     size_t most = sizeof slice->texts / sizeof *slice->texts;
+    size_t first = slice->first = source->next, end = smaller(source->count, first + most);
+    for (size_t size = 0; source->next < end && size < source->slice_size; source->next++)
+        size += length_of(PyTuple_GetItem(source->texts, source->next));
+    end = source->next;
+
     if (!(slice->loan = PyList_New(0)))
         return false;
-    slice->first = source->next;
-    size_t end = smaller(source->count, source->next + most);
-    for (size_t size = 0; source->next < end && size < source->slice_size; source->next++) {
-        text_bytes text = bytes_of(PyTuple_GetItem(source->texts, source->next), source->encoding);
+    for (size_t i = first; i < end; i++) {
+        text_bytes text = bytes_of(PyTuple_GetItem(source->texts, i), source->encoding);
         bool kept = text.owner && PyList_Append(slice->loan, text.owner) == 0;
         Py_XDECREF(text.owner);
         if (!kept)
             return false;
         slice->texts[slice->count] = text.bytes;
-        size += slice->lengths[slice->count++] = text.length;
+        slice->lengths[slice->count++] = text.length;
     }
     return true;
 }
@@ -233,8 +242,7 @@ static PyObject *encode_batch(PyObject *module, PyObject *args) {
     tuple_source source = {texts, NULL, encoding, .count = PyTuple_Size(texts)};
     size_t characters = 0;
     for (size_t i = 0; i < source.count; i++) {
-        PyObject *text = PyTuple_GetItem(source.texts, i);
-        Py_ssize_t length = PyUnicode_Check(text) ? PyUnicode_GetLength(text) : PyBytes_Size(text);
+        Py_ssize_t length = length_of(PyTuple_GetItem(source.texts, i));
         if (length < 0)
             return NULL;
         characters += length;

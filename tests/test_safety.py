@@ -1,5 +1,6 @@
 """Ctrl-C, fork and the limits on sizes. What needs a test build of the core is in safety/."""
 
+import gc
 import multiprocessing
 import signal
 import time
@@ -85,3 +86,25 @@ def test_a_model_of_16_million_pieces_is_refused():
     build(256)
     with pytest.raises(ValueError, match="16 million pieces"):
         build(2**24)
+
+
+def test_a_garbage_collection_inside_a_batch_changes_no_id():
+    """A finalizer that lets go of the GIL lets another thread take texts in the meantime."""
+    tokenizer = fast.load("demo-bpe")
+    texts = [f"text number {number} " * 200 for number in range(400)]
+    expected = tokenizer.encode_batch(texts, threads=1).tolist()
+    kept, thresholds = [], gc.get_threshold()
+
+    def pause(phase, _):
+        if phase == "stop" and len(kept) < 500:
+            time.sleep(1e-4)
+            kept.append([set(), set()])  # so that the next new object starts another collection
+
+    gc.callbacks.append(pause)
+    gc.set_threshold(1)
+    try:
+        batch = tokenizer.encode_batch(texts, threads=4)
+    finally:
+        gc.set_threshold(*thresholds)
+        gc.callbacks.remove(pause)
+    assert [batch[row].tolist() == ids for row, ids in enumerate(expected)] == [True] * len(texts)
