@@ -48,6 +48,9 @@ def overview(
 def main() -> None:
     """Run the command. A user's mistake ends it with one line and the status 2."""
     warnings.showwarning = lambda message, *_, **__: note(f"warning: {message}")
+    if sys.stdout is None:
+        note("error: standard output is closed")
+        sys.exit(MISTAKE)
     try:
         status = app(prog_name="tokenmirror", standalone_mode=False)
         sys.stdout.flush()

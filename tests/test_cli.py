@@ -89,5 +89,10 @@ def test_a_closed_standard_input_is_named():
     assert (result.returncode, b"standard input is closed" in result.stderr) == (2, True)
 
 
+def test_a_closed_standard_output_is_named():
+    result = run("encode", "a", preexec_fn=lambda: os.close(1))
+    assert (result.returncode, b"standard output is closed" in result.stderr) == (2, True)
+
+
 def test_a_text_may_start_with_a_dash():
     assert run("encode", "--", "-5").stdout == b"45 53\n"

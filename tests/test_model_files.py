@@ -112,3 +112,11 @@ def test_an_empty_vocab_txt_is_called_empty(half, tmp_path):
     (tmp_path / "vocab.txt").touch()
     with pytest.raises(ValueError, match=r"vocab\.txt is empty"):
         half.load(tmp_path)
+
+
+def test_a_folder_that_sapnous_saved_is_not_silently_read_as_byte_bpe(half, tmp_path):
+    files = (DEMOS / "demo-bpe" / name for name in ("vocab.json", "merges.txt"))
+    half.SapnousTokenizer(*files).save_pretrained(tmp_path)
+    with pytest.warns(UserWarning, match="names SapnousTokenizer"):
+        assert half.load(tmp_path).kind == "byte-bpe"
+    assert half.load(tmp_path, kind="byte-bpe").kind == "byte-bpe"

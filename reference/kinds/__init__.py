@@ -1,12 +1,13 @@
 """The kinds of model that `load` knows, and which files each has."""
 
 import os
+import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
 
 from ..formats.model_file import PathLike
 from ..formats.places import Place, locate
-from ..formats.sapnous_files import SETTINGS_FILES
+from ..formats.sapnous_files import CONFIG, SETTINGS_FILES
 from . import byte_bpe, cpm, sapnous, sentencepiece
 from .model import Files, Model
 
@@ -51,8 +52,16 @@ def find(model: PathLike, kind: str | None, **hub_options: object) -> tuple[str,
     for name, candidate in KINDS.items():
         wanted = name == kind if kind else not candidate.only_on_request
         if wanted and (files := candidate.gather(place)) and (kind or candidate.fits(files)):
+            if name == "byte-bpe" and not kind:
+                _warn_of_sapnous(place)
             return name, files
     choices = "; ".join(
         f"{name} needs {' with '.join(KINDS[name].needs)}" for name in ([kind] if kind else KINDS)
     )
     raise ValueError(f"{os.fspath(model)} holds no model that can be read: {choices}")
+
+
+def _warn_of_sapnous(place: Place) -> None:
+    if (config := place.get(CONFIG)) and b'"SapnousTokenizer"' in config.data:
+        message = f"{config.name} names SapnousTokenizer, whose ids differ from byte-bpe's"
+        warnings.warn(f"{message}; give the kind that you mean: sapnous or byte-bpe", stacklevel=4)
