@@ -1,6 +1,7 @@
 """The options that commands share, and what they lead to: a tokenizer and a text."""
 
 import os
+import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -42,7 +43,11 @@ EncodingOption = Annotated[
     str, typer.Option("--encoding", metavar="NAME", help="Of the file or standard input.")
 ]
 TextArgument = Annotated[
-    str | None, typer.Argument(metavar="TEXT", help="Default: --file, or else standard input.")
+    str | None,
+    typer.Argument(
+        metavar="TEXT",
+        help="Default: --file, or else standard input. Put -- before one that starts with a dash.",
+    ),
 ]
 ParseSpecialOption = Annotated[
     bool, typer.Option("--parse-special", help="Read a special token's spelling as its id.")
@@ -87,10 +92,17 @@ def read_input(argument: str | None, file: Path | None, encoding: str) -> str:
     if argument is not None and file is not None:
         raise ValueError("give the input as an argument or with --file, not both")
     if argument is not None:
+        if re.search("[\udc80-\udcff]", argument):  # how Python keeps bytes that it cannot read
+            raise ValueError(
+                f"the argument is not {sys.getfilesystemencoding()}; give the text on standard "
+                "input, and name its encoding with --encoding"
+            )
         if os.path.isfile(argument):  # noqa: PTH113  # Path refuses a text too long for a name
             note("taking the argument itself as the input; to read that file, use --file")
         return argument
     from_stdin = file is None or str(file) == "-"
+    if from_stdin and sys.stdin is None:
+        raise ValueError("standard input is closed; give the input as an argument or with --file")
     if from_stdin and sys.stdin.isatty():
         note("reading standard input; end it with Ctrl-D")
     data = sys.stdin.buffer.read() if from_stdin or file is None else file.read_bytes()

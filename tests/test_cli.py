@@ -1,4 +1,5 @@
 import json
+import os
 import re
 
 import pytest
@@ -64,9 +65,12 @@ def test_decoded_text_cannot_command_a_terminal():
         (["decode", "1", "x"], b"", "'x' is not an id"),
         (["decode"], b"{}", 'with "ids"'),
         (["encode", "--file", "no\x1bfile"], b"", r"no\x1bfile: No such file"),
+        pytest.param(["decode"], b'{"ids":' + b"[" * 100_000, 'with "ids"', id="deep JSON"),
+        (["encode", "caf\udce9", "-m", "demo-cpm"], b"", "the argument is not utf-8"),
         (["encode", "a", "--file", "b"], b"", "not both"),
         (["encode"], b"caf\xe9 au lait", "at byte 3; name its encoding"),
         (["encode", "a", "--model", "./missing"], b"", "is not a file"),
+        (["encode", "a", "--model", "~models/gpt2"], b"", "is not a file"),
         (["encode", "a", "--kind", "bpe"], b"", "the kinds are"),
         (["encode", "雨", "--kind", "sapnous"], b"", "U+96E8"),
         (["encode", "--modle", "x"], b"", "--modle"),
@@ -78,3 +82,17 @@ def test_a_mistake_gets_one_line(args, stdin, cause):
     [line] = result.stderr.decode().splitlines()
     assert cause in line
     assert (result.returncode, result.stdout) == (2, b"")
+
+
+def test_a_closed_standard_input_is_named():
+    result = run("encode", stdin=None, preexec_fn=lambda: os.close(0))
+    assert (result.returncode, b"standard input is closed" in result.stderr) == (2, True)
+
+
+def test_a_closed_standard_output_is_named():
+    result = run("encode", "a", preexec_fn=lambda: os.close(1))
+    assert (result.returncode, b"standard output is closed" in result.stderr) == (2, True)
+
+
+def test_a_text_may_start_with_a_dash():
+    assert run("encode", "--", "-5").stdout == b"45 53\n"

@@ -1,5 +1,6 @@
 """Candidates of every form, and every way in which one can fail to answer."""
 
+import gc
 import json
 import os
 import signal
@@ -12,6 +13,7 @@ import numpy as np
 import pytest
 from kit import byte_program, found, search, utf8, write_model
 
+from tokenmirror import reference
 from tokenmirror.conformance import assert_conforms
 from tokenmirror.conformance.candidates import choose
 
@@ -58,7 +60,7 @@ def test_the_greeting_says_what_the_judge_is(model):
     ],
 )
 def test_a_failure_is_a_shrunk_finding_and_the_search_goes_on(model, habit, problem, message):
-    result = search(byte_program(habit), model, timeout=2 if habit == "hangs" else 60)
+    result = search(byte_program(habit), model, timeout=1 if habit == "hangs" else 60)
     assert found(result) == [("encode", problem, "1.")]
     assert message in result.findings[0].mismatch.actual.message
     assert result.compared.total() > 350
@@ -99,8 +101,20 @@ def test_a_failing_decode_is_told_from_a_failing_encode(model):
 
 
 def test_a_hang_that_outlasts_the_search_is_no_pass(model):
+    def port(text):
+        time.sleep(60 * (text == " "))  # among the first inputs, and after some that pass
+        return utf8(text)
+
     with pytest.raises(ValueError, match="had been silent"):
-        assert_conforms(byte_program("hangs"), model, seconds=3, timeout=60)
+        assert_conforms(port, model, seconds=1.5, timeout=60)
+
+
+def test_a_hang_is_not_shrunk_to_a_text_that_is_only_slow(model):
+    def port(text):
+        time.sleep({"bb": 60, "b": 0.2}.get(text, 0))
+        return utf8(text)
+
+    assert found(search(port, model, only="bb", timeout=0.6)) == [("encode", "hangs", "bb")]
 
 
 def test_a_hung_candidate_is_ended_with_what_it_started(model):
@@ -158,6 +172,27 @@ def test_what_a_python_candidate_prints_does_not_reach_the_protocol(model, capfd
     assert capfd.readouterr() == ("", "")
 
 
+def test_the_fork_leaves_the_callers_garbage_alone(model, tmp_path):
+    class Litter:
+        def __del__(self):
+            (tmp_path / f"collected by {os.getpid()}").touch()
+
+    def port(text):
+        gc.collect()
+        return utf8(text)
+
+    gc.disable()
+    try:
+        litter = Litter()
+        litter.cycle = litter
+        del litter
+        assert search(port, model, only="a").conforms
+    finally:
+        gc.enable()
+    gc.collect()
+    assert [path.name for path in tmp_path.glob("collected*")] == [f"collected by {os.getpid()}"]
+
+
 def test_a_command_is_not_given_to_a_shell(model, tmp_path):
     assert search(f"{byte_program()} ; touch {tmp_path}/a > {tmp_path}/b", model, only="a").conforms
     assert list(tmp_path.iterdir()) == [model]
@@ -203,6 +238,7 @@ def test_a_missing_peer_is_named(model, monkeypatch):
 
 def test_surrogates_go_only_where_they_arrive_unchanged():
     lone, pair = "\ud83e", "\ud83e" + "\udd8a"
-    assert search("fast", "demo-cpm", only=lone).conforms
-    assert search("fast", "demo-cpm", only=pair).skipped == {"surrogates": 1}
+    tokenizer = reference.load("demo-cpm")  # which, unlike the others, takes surrogates
+    assert search(tokenizer, "demo-cpm", only=lone).conforms
+    assert search(tokenizer, "demo-cpm", only=pair).skipped == {"surrogates": 1}
     assert search(byte_program(), "demo-cpm", only=lone).skipped == {"surrogates": 1}

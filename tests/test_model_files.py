@@ -58,6 +58,13 @@ def test_a_wrong_file_is_named_with_its_problem(half, folder, reader, name, prob
         READERS[reader](half, folder)
 
 
+@pytest.mark.parametrize("reader", ["load", "curated"])
+def test_a_last_line_with_too_many_pieces_is_not_called_cut_off(half, folder, reader):
+    (folder / "merges.txt").write_text("#version: 0.2\nx y z")
+    with pytest.raises(ValueError, match="line 2: Merge must consist of 2 items, was 3"):
+        READERS[reader](half, folder)
+
+
 def test_merges_that_end_early_at_a_line_end_give_a_warning(half, folder):
     rewrite(folder / "merges.txt", lambda data: b"".join(data.splitlines(True)[:50]))
     with pytest.warns(UserWarning, match=r"merges\.txt may be cut off"):
@@ -105,3 +112,11 @@ def test_an_empty_vocab_txt_is_called_empty(half, tmp_path):
     (tmp_path / "vocab.txt").touch()
     with pytest.raises(ValueError, match=r"vocab\.txt is empty"):
         half.load(tmp_path)
+
+
+def test_a_folder_that_sapnous_saved_is_not_silently_read_as_byte_bpe(half, tmp_path):
+    files = (DEMOS / "demo-bpe" / name for name in ("vocab.json", "merges.txt"))
+    half.SapnousTokenizer(*files).save_pretrained(tmp_path)
+    with pytest.warns(UserWarning, match="names SapnousTokenizer"):
+        assert half.load(tmp_path).kind == "byte-bpe"
+    assert half.load(tmp_path, kind="byte-bpe").kind == "byte-bpe"
