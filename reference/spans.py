@@ -1,7 +1,7 @@
 """Which characters of a text each id came from. Each engine's model has its way to find out."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import singledispatch
+from functools import cache, singledispatch
 from itertools import accumulate, pairwise
 from typing import Any
 
@@ -10,6 +10,7 @@ from .algorithms.space_filter import is_dropped
 from .engines import Engine, EngineModel
 from .engines.byte_bpe import ByteBpeModel
 from .engines.cpm import CpmModel
+from .engines.hf import HfModel
 from .engines.sentencepiece import PieceType, SentencePieceModel
 
 Span = tuple[int, int]
@@ -72,6 +73,21 @@ def _sentencepiece(model: SentencePieceModel, engine: Any, text: str) -> list[Sp
     if model.unknown_id in ids:  # which does not say how much text it stands for
         widths = engine.widths("".join(part.text for part in parts))
     return [(origins[start][0], origins[end - 1][1]) for start, end in end_to_end(widths)]
+
+
+@spans_of.register
+def _hf(model: HfModel, engine: Any, text: str) -> list[Span]:
+    cover = cache(model.words.cover)
+    spans = []
+    for stretch in model.stretches(text, traced=True):
+        if stretch.token is not None:
+            spans.append(stretch.origin(0, len(stretch.text)))
+            continue
+        words = [stretch] if stretch.text else []
+        for split in model.splits:
+            words = [word.part(*bounds) for word in words for bounds in split.bounds(word.text)]
+        spans += [word.origin(start, end) for word in words for start, end, _ in cover(word.text)]
+    return spans
 
 
 def owners(text: str) -> Sequence[int]:

@@ -3,11 +3,13 @@
 from functools import singledispatch
 from typing import Any, Protocol
 
+from .algorithms.join_pieces import Joiner
 from .algorithms.normalize import Normalizer
 from .algorithms.utf8_stream import Utf8Stream
 from .engines import EngineModel
 from .engines.byte_bpe import ByteBpeModel
 from .engines.cpm import CpmEngine, CpmModel
+from .engines.hf import HfModel
 from .engines.sentencepiece import SentencePieceModel
 
 
@@ -65,6 +67,21 @@ class CpmStream(Stream):
         text = self._decode([*self._previous, id_]).removeprefix(self._decode(self._previous))
         self._previous = [id_]
         return text
+
+
+@new_stream.register(HfModel)
+class HfStream(Stream):
+    def __init__(self, model: HfModel) -> None:
+        self._model = model
+        self._parts = Joiner(model.decoder) if model.decoder else Utf8Stream("replace")
+
+    def push(self, id_: int) -> str:
+        if isinstance(self._parts, Joiner):
+            return self._parts.push(self._model.printed_piece(id_))
+        return self._parts.push(self._model.bytes_of(id_))
+
+    def flush(self) -> str:
+        return self._parts.flush()
 
 
 @new_stream.register(SentencePieceModel)

@@ -1,16 +1,18 @@
 """`load` and `Tokenizer`: one interface for every kind of model."""
 
 from collections.abc import Iterable, Mapping
+from functools import cached_property
 from operator import index
 from types import MappingProxyType
 from typing import Any
 
 from .algorithms.added_tokens import Segment
 from .batch import Batch, splice
-from .engines import Ids, python_engine
+from .engines import Engine, Ids, python_engine
 from .engines.base import check_text
 from .formats.model_file import ModelFile, PathLike
 from .kinds import KINDS, Files, find
+from .kinds.model import Cut
 from .pickling import check_stamp, stamped
 from .spans import Span, segment_spans
 from .streaming import StreamDecoder
@@ -34,6 +36,13 @@ class Tokenizer:
         self._model = KINDS[kind].read(files, corrected)
         self._engine = self._new_engine(self._model.core)
         self._needs_cutting = self._model.cut_plain is not None
+
+    @cached_property
+    def _special_engine(self) -> Engine:
+        return self._engine.parsing_special()
+
+    def _engine_for(self, parse_special: bool) -> Engine:
+        return self._special_engine if parse_special else self._engine
 
     def __repr__(self) -> str:
         return f"<{type(self).__module__}.Tokenizer, {self.kind}, {self.vocab_size} ids>"
@@ -67,24 +76,25 @@ class Tokenizer:
         """Return the text's ids."""
         if not (parse_special or add_special or self._needs_cutting):
             return self._engine.encode(text)
-        ids = []
+        engine, ids = self._engine_for(parse_special), []
         for segment in self._segments(text, parse_special, add_special):
-            ids += self._engine.encode(segment) if isinstance(segment, str) else [segment.id]
+            ids += engine.encode(segment) if isinstance(segment, str) else [segment.id]
         return ids
 
     def pieces(
         self, text: str, *, parse_special: bool = False, add_special: bool = False
     ) -> list[str]:
         """Return the piece for each id, as the vocabulary spells it."""
-        pieces = []
+        engine, pieces = self._engine_for(parse_special), []
         for segment in self._segments(text, parse_special, add_special):
-            pieces += self._engine.pieces(segment) if isinstance(segment, str) else [segment.text]
+            pieces += engine.pieces(segment) if isinstance(segment, str) else [segment.text]
         return pieces
 
     def count(self, text: str, *, parse_special: bool = False, add_special: bool = False) -> int:
         """Return how many ids the text has."""
         segments = self._segments(text, parse_special, add_special)
-        return sum(self._engine.count(s) if isinstance(s, str) else 1 for s in segments)
+        engine = self._engine_for(parse_special)
+        return sum(engine.count(s) if isinstance(s, str) else 1 for s in segments)
 
     def encode_batch(
         self,
@@ -99,11 +109,12 @@ class Tokenizer:
             raise TypeError("encode_batch takes a list of texts; for one text, use encode")
         if threads is not None and not (hasattr(threads, "__index__") and threads >= 1):
             raise ValueError(f"threads must be None or a whole number from 1, not {threads!r}")
-        if not (parse_special or add_special or self._needs_cutting):
-            return self._engine.encode_batch(tuple(texts), threads)
+        engine = self._engine_for(parse_special)
+        if not (add_special or self._cut_for(parse_special)):
+            return engine.encode_batch(tuple(texts), threads)
         rows = [self._segments(text, parse_special, add_special) for text in texts]
         stretches = tuple(s for row in rows for s in row if isinstance(s, str))
-        return splice(rows, self._engine.encode_batch(stretches, threads))
+        return splice(rows, engine.encode_batch(stretches, threads))
 
     def decode(self, ids: Ids) -> str:
         """Return the text. Broken UTF-8 gives U+FFFD, and an unknown id is a ValueError."""
@@ -129,9 +140,9 @@ class Tokenizer:
         >>> load("demo-bpe").spans("Hello ☃")
         [(0, 5), (5, 6), (6, 7), (6, 7), (6, 7)]
         """
-        model = self._model
+        model, engine = self._model, self._engine_for(parse_special)
         segments = self._segments(text, parse_special, add_special=False)
-        spans = list(segment_spans(model.core, self._engine, text, segments, model.prefix))
+        spans = list(segment_spans(engine.model, engine, text, segments, model.prefix))
         if not add_special:
             return spans
         return [(0, 0)] * len(model.before) + spans + [(len(text), len(text))] * len(model.after)
@@ -151,10 +162,12 @@ class Tokenizer:
         ends = sorted({end for _, end in self.spans(text, **options)[:n]}, reverse=True)
         return next((text[:end] for end in ends if self.count(text[:end], **options) <= n), "")
 
+    def _cut_for(self, parse_special: bool) -> Cut | None:
+        return self._model.cut_special if parse_special else self._model.cut_plain
+
     def _segments(self, text: str, parse_special: bool, add_special: bool) -> list[Segment]:
         check_text(text)
-        model = self._model
-        cut = model.cut_special if parse_special else model.cut_plain
+        model, cut = self._model, self._cut_for(parse_special)
         segments: list[Segment] = cut(text) if cut else [text]
         return [*model.before, *segments, *model.after] if add_special else segments
 

@@ -24,6 +24,7 @@ replacements, each ended by NUL. Here is one with the single rule `A` → `a`:
 import sys
 from array import array
 from collections import defaultdict
+from collections.abc import Iterator
 from typing import NamedTuple
 
 LONGEST_RULE = 1024  # in bytes; a map that goes round in circles would take quadratic time
@@ -49,15 +50,19 @@ class CharacterMap:
 
     def longest_rule(self, text: bytes, start: int) -> Rule | None:
         """Return the longest rule that fits at `text[start]`."""
+        return max(self._rules(text, start), default=None)
+
+    def shortest_rule(self, text: bytes) -> Rule | None:
+        return next(self._rules(text, 0), None)
+
+    def _rules(self, text: bytes, start: int) -> Iterator[Rule]:
         place = 0
-        longest = None
         for at in range(start, len(text)):
             if (after := self._step(place, text[at])) is None:
                 break
             place = after
             if self.units[place] & _ENDS_RULE:
-                longest = Rule(at + 1, self._replacement(self._base_after(place)))
-        return longest
+                yield Rule(at + 1, self._replacement(self._base_after(place)))
 
     def starts_longer_rule(self, text: bytes) -> bool:
         place = 0

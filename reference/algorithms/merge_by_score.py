@@ -10,8 +10,7 @@ join one at a time.
 >>> [f"{step.left}+{step.right}" for step in best_merges(list("banana"), ranks)]
 ['a+n', 'a+n', 'b+an', 'an+a']
 
-Nor is the text split into words first. Looking through all of it for each merge would take
-quadratic time, so the candidates wait in a heap.
+Nor is the text split into words first.
 
 A piece can be marked as unused. It merges like any other, but if it is left at the end, it falls
 apart again:
@@ -21,19 +20,10 @@ apart again:
 """
 
 from collections.abc import Container, Iterator, Mapping, Sequence
-from heapq import heappop, heappush
 from math import copysign
-from typing import NamedTuple
 
-
-class Merge(NamedTuple):
-    rank: int
-    place: int
-    """The index of the first symbol in `left`."""
-    middle: int
-    """The index of the first symbol in `right`."""
-    left: str
-    right: str
+from .merge import Pair
+from .merge_singly import Merge, single_merges
 
 
 def rank_by_score(scores: Mapping[str, float]) -> dict[str, int]:
@@ -47,29 +37,12 @@ def best_merges(
     symbols: Sequence[str], ranks: Mapping[str, int], frozen: Container[str] = ()
 ) -> Iterator[Merge]:
     """Yield the merges in the order in which they happen. A frozen symbol joins nothing."""
-    # A linked list. A piece keeps the place of its first symbol, and its other places are emptied.
-    pieces = [*symbols, ""]
-    before = [place - 1 for place in range(len(pieces))]
-    after = [place + 1 for place in range(len(pieces))]
-    heap: list[Merge] = []
 
-    def offer(place: int, middle: int) -> None:
-        left, right = pieces[place], pieces[middle]
-        if left and right and left + right in ranks and left not in frozen and right not in frozen:
-            heappush(heap, Merge(ranks[left + right], place, middle, left, right))
+    def rank_of(pair: Pair) -> int | None:
+        left, right = pair
+        return None if left in frozen or right in frozen else ranks.get(left + right)
 
-    for place in range(len(symbols)):
-        offer(place, place + 1)
-    while heap:
-        _, place, middle, left, right = merge = heappop(heap)
-        if pieces[place] != left or pieces[middle] != right:
-            continue  # a better merge has taken one of the two
-        yield merge
-        pieces[place], pieces[middle] = left + right, ""
-        after[place] = after[middle]
-        before[after[place]] = place
-        offer(before[place], place)
-        offer(place, after[place])
+    return single_merges(symbols, rank_of)
 
 
 def merge_by_score(

@@ -30,15 +30,19 @@ class WordPattern:
     letter: str
     number: str
 
-    @cached_property
-    def compiled(self) -> regex.Pattern[str]:
+    @property
+    def source(self) -> str:
         rules = [
             "'s|'t|'re|'ve|'m|'ll|'d",
             rf" ?{self.letter}+| ?{self.number}+| ?[^\s{self.letter}{self.number}]+",
             r"\s+(?!\S)",
             r"\s+",
         ]
-        return regex.compile("|".join(rules))
+        return "|".join(rules)
+
+    @cached_property
+    def compiled(self) -> regex.Pattern[str]:
+        return regex.compile(self.source)
 
     def split(self, text: str) -> list[str]:
         """Cut text into words. Joined, they are the text again."""

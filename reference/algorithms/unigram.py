@@ -50,17 +50,21 @@ class Unigram:
             yield edges
 
 
-def best_path(lattice: Iterable[list[Edge]]) -> list[Edge]:
-    """Return the edges with the highest sum. In a tie, the longest last piece wins."""
+def best_path(lattice: Iterable[list[Edge]], *, precise: bool = False) -> list[Edge]:
+    """Return the edges with the highest sum. In a tie, the longest last piece wins.
+
+    `precise` sums have 64 bits, as in Hugging Face's `tokenizers`.
+    """
+    rounded = float if precise else float32
     ahead = {0: 0.0}  # the best score for each place that has been reached but not yet left
     last_edge: dict[int, Edge] = {}
     for start, edges in enumerate(lattice):
         so_far = ahead.pop(start)
-        if abs(so_far) > LARGEST_SCORE:  # count from zero again, before precision runs out
+        if abs(so_far) > LARGEST_SCORE and not precise:  # from zero, before precision runs out
             ahead = {place: float32(score - so_far) for place, score in ahead.items()}
             so_far = 0.0
         for edge in edges:
-            score = float32(so_far + edge.score)
+            score = rounded(so_far + edge.score)
             if edge.end not in ahead or score > ahead[edge.end]:
                 ahead[edge.end], last_edge[edge.end] = score, edge
 

@@ -1,7 +1,7 @@
 """What `Tokenizer` and the mirror classes ask of an engine."""
 
 from collections.abc import Iterable, Sequence
-from typing import Any, Protocol
+from typing import Any, Protocol, Self
 
 from ..batch import Batch, batch_of
 
@@ -10,6 +10,12 @@ Ids = Iterable[int] | Any
 
 
 class Engine(Protocol):
+    model: Any
+
+    def parsing_special(self) -> Self:
+        """Return the engine for `parse_special`. Most leave special tokens to their caller."""
+        return self
+
     def pieces(self, text: str) -> list[str]:
         """Return the text's pieces, as the vocabulary spells them."""
 

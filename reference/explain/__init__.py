@@ -7,9 +7,11 @@ from ..algorithms.byte_alphabet import spell
 from ..engines import EngineModel
 from ..engines.byte_bpe import ByteBpeModel
 from ..engines.cpm import CpmEngine, CpmModel
+from ..engines.hf import HfModel
 from ..engines.sentencepiece import SentencePieceEngine, SentencePieceModel
 from ..formats.jieba_files import stock_segmenter
 from ..tokenizer import Tokenizer
+from .hf import hf_stages
 from .matching import wordpiece_tries
 from .merging import merges_by_rank, merges_by_score
 from .normalizing import normalized_stage
@@ -26,8 +28,9 @@ def explain(
     options = {"parse_special": parse_special, "add_special": add_special}
     ids, pieces = tokenizer.encode(text, **options), tokenizer.pieces(text, **options)
     stages: dict[str, Stage] = {}
+    model = tokenizer._engine_for(parse_special).model
     for segment in tokenizer._segments(text, parse_special, add_special):
-        for stage in stages_of(tokenizer._model.core, segment) if isinstance(segment, str) else ():
+        for stage in stages_of(model, segment) if isinstance(segment, str) else ():
             stages.setdefault(stage.title, replace(stage, steps=[])).steps.extend(stage.steps)
     bars = [
         Bar(*span, piece, detail=str(id_))
@@ -76,6 +79,9 @@ def _cpm(model: CpmModel, text: str) -> list[Stage]:
         wordpiece_tries(words, model.wordpiece, model.word_matches, model.unknown),
         Stage("Spaces", "A space between two pieces that are not Chinese is dropped.", [spaces]),
     ]
+
+
+stages_of.register(HfModel, hf_stages)
 
 
 @stages_of.register

@@ -1,9 +1,10 @@
 """The stages of both kinds of BPE."""
 
-from collections.abc import Container, Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 
 from ..algorithms.merge import Pair, rounds
 from ..algorithms.merge_by_score import best_merges
+from ..algorithms.merge_singly import Merge
 from .stages import Stage, Step, bars_of
 
 
@@ -30,10 +31,14 @@ def merges_by_score(
     symbols: Sequence[str], ranks: Mapping[str, int], frozen: Container[str]
 ) -> Stage:
     stage = Stage("Merges", "The neighbours that spell the piece with the best score join first.")
+    stage.steps.extend(single_steps(symbols, best_merges(symbols, ranks, frozen)))
+    return stage
+
+
+def single_steps(symbols: Sequence[str], merges: Iterable[Merge]) -> Iterator[Step]:
     text, pieces = "".join(symbols), list(symbols)
-    stage.steps.append(Step(text, bars_of(pieces), "start"))
-    for rank, place, middle, left, right in best_merges(symbols, ranks, frozen):
+    yield Step(text, bars_of(pieces), "start")
+    for rank, place, middle, left, right in merges:
         pieces[place], pieces[middle] = left + right, ""
         bars = [bar for bar in bars_of(pieces, [place]) if bar.label]
-        stage.steps.append(Step(text, bars, f"rank {rank}: {left} + {right}"))
-    return stage
+        yield Step(text, bars, f"rank {rank}: {left} + {right}")

@@ -45,9 +45,9 @@ class ModelFile:
             error.reason += f"; {self.name} is cut off, or was not saved as UTF-8"
             raise
 
-    def json_object(self) -> dict[str, Any]:
+    def json_object(self, **options: Any) -> dict[str, Any]:
         try:
-            value = json.loads(self.text())
+            value = json.loads(self.text(), **options)
         except json.JSONDecodeError as error:
             problem = f"{self.name} is cut off, or is not JSON: {error.msg}"
             raise json.JSONDecodeError(problem, error.doc, error.pos) from None

@@ -54,6 +54,10 @@ class NamedFile:
         elif path.suffix == ".json" and "vocab" in stem:
             partner = path.with_name(stem.replace("vocab", "merges") + ".txt")
             self.paths = {"vocab.json": path, "merges.txt": partner}
+        elif path.suffix == ".json":
+            self.paths = {"tokenizer.json": path}
+            if stem == "tokenizer":
+                self.paths["tokenizer_config.json"] = path.with_name("tokenizer_config.json")
         elif path.suffix == ".txt" and "merges" in stem:
             partner = path.with_name(stem.replace("merges", "vocab") + ".json")
             self.paths = {"vocab.json": partner, "merges.txt": path}

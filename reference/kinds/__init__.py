@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from ..formats.model_file import PathLike
 from ..formats.places import Place, locate
 from ..formats.sapnous_files import SETTINGS_FILES
-from . import byte_bpe, cpm, sapnous, sentencepiece
+from . import byte_bpe, cpm, hf, sapnous, sentencepiece
 from .model import Files, Model
 
 __all__ = ["KINDS", "Files", "find"]
@@ -34,6 +34,7 @@ class Kind:
 
 
 KINDS = {
+    "hf": Kind(hf.read, ("tokenizer.json",), (hf.SETTINGS,)),
     "sentencepiece": Kind(sentencepiece.read, ("tokenizer.model",)),
     "byte-bpe": Kind(byte_bpe.read, ("vocab.json", "merges.txt")),
     "cpm": Kind(cpm.read, ("vocab.txt",), fits=cpm.fits),

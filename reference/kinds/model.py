@@ -19,8 +19,8 @@ class Model:
     vocab_size: int
     special_tokens: Mapping[str, int]
     eos_id: int | None
-    cut_special: Cut
-    """Parts a text before the engine sees it, under `parse_special`."""
+    cut_special: Cut | None
+    """Parts a text before the engine sees it, under `parse_special`, unless the engine does."""
     cut_plain: Cut | None = None
     """The same without `parse_special`, where the engine cannot take the text as it is."""
     prefix: str = ""

@@ -1,0 +1,33 @@
+"""Reading a score to the same 64 bits as `tokenizers`. The last bit decides between close paths.
+
+Its JSON reader takes the digits as an integer and divides by a power of ten, which rounds twice. It
+then writes that number out and reads it again, and so can be off once more.
+
+>>> read_score("-3.8403830528259277") == -3.8403830528259277
+False
+>>> read_score("-2.5"), read_score("1e-3")
+(-2.5, 0.001)
+"""
+
+LARGEST_INTEGER = 2**64 - 1
+POWERS_OF_TEN = [float(10**exponent) for exponent in range(309)]
+
+
+def read_score(written: str) -> float:
+    first = _rounded_twice(written)
+    return first if first == float(written) and len(written) < 16 else _rounded_twice(repr(first))
+
+
+def _rounded_twice(written: str) -> float:
+    number, _, power = written.lower().partition("e")
+    whole, _, fraction = number.partition(".")
+    if whole.endswith("inf"):
+        return float(written)
+    digits, exponent = abs(int(whole + fraction)), int(power or 0) - len(fraction)
+    while digits > LARGEST_INTEGER:
+        digits, exponent = digits // 10, exponent + 1
+    if abs(exponent) >= len(POWERS_OF_TEN):
+        return float(written)  # zero or infinite, as far as any sum of scores can tell
+    scale = POWERS_OF_TEN[abs(exponent)]
+    size = digits * scale if exponent >= 0 else digits / scale
+    return -size if whole[0] == "-" else size
