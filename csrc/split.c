@@ -92,8 +92,9 @@ static uint32_t end_of_long_word(const splitter *splitter, const uint8_t *text, 
     tm_class class = class_at(splitter, text + at, length - at);
     while (at < length) {
         character next = character_at(splitter, text + at, length - at);
+        bool is_apart = splitter->numbers && splitter->classes[next.code] == TM_NUMBER;
         if (splitter->classes[next.code] != class)
-            return class == TM_WHITESPACE ? last : at;
+            return class == TM_WHITESPACE && !is_apart ? last : at;
         last = at;
         at += next.width;
     }
@@ -111,7 +112,10 @@ size_t split_window(const splitter *splitter, split_scratch *scratch, const uint
     splitter->kernels->find_starts(marks, blocks, starts);
     starts[0] |= 1;
     starts[blocks] = 0;
-    mark_contractions(text + from, size, starts);
+    if (!splitter->ignores_contractions)
+        mark_contractions(text + from, size, starts);
+    if (splitter->numbers)
+        set_numbers_apart(splitter->numbers, text + from, marks, size, starts);
 
     bool is_last = size == room;
     size_t certain = is_last ? size : size - LOOKAHEAD;

@@ -33,6 +33,9 @@ ALWAYS_INLINE size_t byte_pair(uint8_t first, uint8_t second) {
     return second << 8 | first;
 }
 
+// Whether numbers are cut out before the rules apply, so that each stretch between is a text.
+typedef enum { NUMBERS_AS_WORDS, NUMBERS_APART, EACH_NUMBER_APART } number_rule;
+
 typedef struct splitter {
     const kernels *kernels;
     const uint8_t *classes;
@@ -42,6 +45,8 @@ typedef struct splitter {
     // The pairs that some merge joins. Between any others a word falls into independent parts, and
     // before a non-ASCII character it is cut there: in Chinese, parts recur and whole words do not.
     const byte_pairs *joined; // NULL for no such cuts
+    number_rule numbers;
+    bool ignores_contractions;
 } splitter;
 
 typedef struct {
@@ -56,5 +61,9 @@ void splitter_init(splitter *splitter, const kernels *kernels, const uint8_t *cl
 // many. Word i is text[bounds[i] .. bounds[i + 1]].
 size_t split_window(const splitter *splitter, split_scratch *scratch, const uint8_t *text,
                     uint32_t from, uint32_t length);
+
+// Corrects the starts of a window in which numbers are set apart. In split_numbers.c.
+void set_numbers_apart(number_rule rule, const uint8_t *text, const uint8_t *marks, size_t size,
+                       uint64_t *starts);
 
 #endif
