@@ -1,5 +1,6 @@
 // The twin of reference/engines/byte_bpe.py: split, ask the cache, and merge what it does not know.
-#include "engine.h"
+#include "byte_bpe.h"
+
 #include "merge_bytes.h"
 #include "piece_table.h"
 
@@ -46,6 +47,14 @@ static tm_status encode(const tm_engine *engine, worker *worker, const uint8_t *
     return TM_OK;
 }
 
+word_encoder byte_bpe_words(const tm_engine *engine) {
+    return (word_encoder){encode_new_words, engine};
+}
+
+const byte_pairs *byte_bpe_joined(const tm_engine *engine) {
+    return &((const byte_bpe *)engine)->merges.joined;
+}
+
 static tm_status decode(const tm_engine *engine, const uint32_t *ids, size_t count, tm_bytes *out) {
     return join_pieces(&((const byte_bpe *)engine)->pieces, ids, count, out);
 }
@@ -77,8 +86,11 @@ static tm_status build_merges(byte_bpe *bpe, const tm_byte_bpe_model *model) {
             set_bit(bpe->merges.joined.bits, byte_pair(last, piece_bytes(pieces, right)[0]));
         }
     }
-    tm_status status = merges_build(&bpe->merges.merges, bpe->base.kernels, rules,
-                                    model->merge_count, pieces->count);
+    const kernels *kernels = bpe->base.kernels;
+    merges *merges = &bpe->merges.merges;
+    tm_status status =
+        model->singly ? merges_build_singly(merges, kernels, rules, model->merge_count)
+                      : merges_build(merges, kernels, rules, model->merge_count, pieces->count);
     tm_free(rules);
     return status;
 }
@@ -97,7 +109,8 @@ static tm_status build(byte_bpe *bpe, const tm_byte_bpe_model *model) {
     bpe->whole_words = duplicate(model->whole_words, model->whole_word_count, sizeof(uint32_t));
     // A part of a word must not be taken for a whole word.
     const byte_pairs *joined = model->whole_word_count ? NULL : &bpe->merges.joined;
-    splitter_init(&bpe->splitter, bpe->base.kernels, model->classes, model->latin1, joined);
+    if (model->classes)
+        splitter_init(&bpe->splitter, bpe->base.kernels, model->classes, model->latin1, joined);
     return bpe->whole_words ? TM_OK : TM_NO_MEMORY;
 }
 

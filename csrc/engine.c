@@ -26,6 +26,10 @@ static void free_stages(worker *worker) {
     tm_free(worker->steps.items);
     worker->normalized = worker->lattice = (tm_bytes){0};
     worker->steps = (tm_ids){0};
+    for (int i = 0; i < 4; i++) {
+        tm_free(worker->rewritten[i].items);
+        worker->rewritten[i] = (tm_bytes){0};
+    }
 }
 
 static void free_worker(worker *worker) {
@@ -46,6 +50,7 @@ void tm_engine_free(tm_engine *engine) {
 }
 
 worker *borrow_worker(tm_engine *engine) {
+    engine = engine->lender ? engine->lender : engine;
     worker *worker;
     for (int i = 0; i < MOST_WORKERS; i++)
         if (atomic_load(&engine->idle[i]) && (worker = atomic_exchange(&engine->idle[i], NULL)))
@@ -59,7 +64,11 @@ worker *borrow_worker(tm_engine *engine) {
 
 void return_worker(tm_engine *engine, worker *returned) {
     enum { WORTH_KEEPING = 1 << 20 }; // one huge text must not hold its memory for ever
-    if (returned->normalized.capacity + returned->lattice.capacity > WORTH_KEEPING)
+    engine = engine->lender ? engine->lender : engine;
+    size_t held = returned->normalized.capacity + returned->lattice.capacity;
+    for (int i = 0; i < 4; i++)
+        held += returned->rewritten[i].capacity;
+    if (held > WORTH_KEEPING)
         free_stages(returned);
     for (int i = 0; i < MOST_WORKERS; i++) {
         worker *empty = NULL;

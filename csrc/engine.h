@@ -10,7 +10,7 @@ typedef struct {
     word_cache cache;
     split_scratch split;
     // For engines that work in stages. They hold nothing from one text to the next.
-    tm_bytes normalized, lattice;
+    tm_bytes normalized, lattice, rewritten[4];
     tm_ids steps;
 } worker;
 
@@ -27,6 +27,7 @@ enum { MOST_WORKERS = 64 };
 struct tm_engine {
     const engine_methods *methods;
     const kernels *kernels;
+    tm_engine *lender; // of the workers, if this is a variant of another engine
     atomic_size_t cache_budget;
     // Atomics and no lock: a fork can lose a borrowed worker, but cannot inherit a held lock.
     _Atomic(worker *) idle[MOST_WORKERS];

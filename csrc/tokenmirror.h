@@ -61,6 +61,7 @@ typedef struct {
     const uint32_t *whole_words; // pieces, sorted by length and then by bytes
     const uint8_t *classes;      // a tm_class for each code point; borrowed, not copied
     bool latin1;                 // texts come as Latin-1, not as UTF-8
+    bool singly;                 // pairs join one at a time, not in rounds
 } tm_byte_bpe_model;
 
 tm_status tm_byte_bpe_new(const tm_byte_bpe_model *model, tm_options options, tm_engine **engine);

@@ -59,13 +59,20 @@ def strings(joined: bytes, lengths: Iterable[int]) -> dict[str, Any]:
     return {"bytes": data, "offsets": offsets, "count": len(offsets) - 1}
 
 
-def new_handle(constructor: Any, model_type: str, fields: dict[str, Any]) -> Handle:
-    """Build a C engine, which is freed along with the handle."""
+def new_handle(
+    constructor: Any, model_type: str, fields: dict[str, Any], *, borrows: bool = False
+) -> Handle:
+    """Build a C engine, which is freed along with the handle. So is a model that it `borrows`."""
     made = ffi.new("tm_engine **")
     options = {"cpu": _chosen_cpu(), "cache_bytes": CACHE_BYTES}
-    status = constructor(ffi.new(f"{model_type} *", fields), options, made)
+    model = ffi.new(f"{model_type} *", fields)
+    status = constructor(model, options, made)
     if status == lib.TM_NO_MEMORY:
         raise MemoryError
     if status != lib.TM_OK:
         raise ValueError("the model is malformed, or has more than the C core's 16 million pieces")
-    return Handle(ffi.gc(made[0], lib.tm_engine_free))
+    return engine_handle(made[0], (model, fields) if borrows else None)
+
+
+def engine_handle(engine: Any, borrowed: object) -> Handle:
+    return Handle(ffi.gc(engine, lambda engine, kept=borrowed: lib.tm_engine_free(engine)))

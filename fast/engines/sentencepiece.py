@@ -4,6 +4,7 @@ from array import array
 from functools import cached_property
 from typing import Any
 
+from ...reference.algorithms.character_map import CharacterMap
 from ...reference.algorithms.normalize import Normalizer
 from ...reference.engines import Ids
 from ...reference.engines.base import check_text
@@ -65,9 +66,13 @@ def _normalizer(normalizer: Normalizer) -> dict[str, Any]:
         "collapse_spaces": normalizer.collapse_spaces,
         "mark_spaces": normalizer.mark_spaces,
     }
-    if rules := normalizer.rules:
-        fields["units"] = ffi.from_buffer("uint32_t[]", rules.units)
-        fields["unit_count"] = len(rules.units)
-        fields["replacements"] = ffi.from_buffer("uint8_t[]", rules.replacements)
-        fields["replacements_size"] = len(rules.replacements)
-    return fields
+    return fields | (character_map_fields(normalizer.rules) if normalizer.rules else {})
+
+
+def character_map_fields(rules: CharacterMap) -> dict[str, Any]:
+    return {
+        "units": ffi.from_buffer("uint32_t[]", rules.units),
+        "unit_count": len(rules.units),
+        "replacements": ffi.from_buffer("uint8_t[]", rules.replacements),
+        "replacements_size": len(rules.replacements),
+    }
