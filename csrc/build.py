@@ -5,7 +5,7 @@ from pathlib import Path
 from cffi import FFI
 
 CSRC = Path("csrc")
-HEADERS = ["tokenmirror.h", "binding.h", "cpm.h", "sentencepiece.h"]
+HEADERS = ["tokenmirror.h", "binding.h", "cpm.h", "sentencepiece.h", "hf.h"]
 
 ffi = FFI()
 for header in HEADERS:

@@ -152,14 +152,14 @@ class UnicodeForm:
         start = 0
         for end in range(1, len(text) + 1):
             if end == len(text) or self._stands_apart(text, start, end):
-                yield Edit(start, end, self._of(text[start:end]))
+                yield Edit(start, end, self.of(text[start:end]))
                 start = end
 
     def _stands_apart(self, text: str, start: int, end: int) -> bool:
-        following = self._of(text[end])
+        following = self.of(text[end])
         if unicodedata.combining(following[0]):
             return False
-        return self._of(text[start : end + 1]) == self._of(text[start:end]) + following
+        return self.of(text[start : end + 1]) == self.of(text[start:end]) + following
 
-    def _of(self, text: str) -> str:
+    def of(self, text: str) -> str:
         return unicodedata.normalize(self.form, text)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from ..algorithms.byte_alphabet import BYTE_OF, spell
+from ..algorithms.byte_alphabet import ALPHABET, BYTE_OF, spell
 from ..algorithms.merge import Pair
 from ..algorithms.merge_singly import single_merges
 from ..algorithms.unigram import Edge, Unigram, best_path
@@ -48,6 +48,11 @@ class Bpe:
         piece_of = {id_: piece for piece, id_ in self.vocab.items()}
         pairs = zip(self.merges.lefts, self.merges.rights, strict=True)
         return {(piece_of[left], piece_of[right]): rank for rank, (left, right) in enumerate(pairs)}
+
+    @property
+    def has_every_byte(self) -> bool:
+        used_by_utf8 = ALPHABET[:0xC0] + ALPHABET[0xC2:0xF5]
+        return all(byte in self.vocab for byte in used_by_utf8)
 
     def cover(self, word: str) -> list[Covered]:
         if whole := self.whole_word(word):

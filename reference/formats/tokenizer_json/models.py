@@ -2,11 +2,11 @@
 
 import math
 from collections.abc import Mapping
+from dataclasses import replace
 from itertools import chain, repeat
 from operator import concat, contains
 from typing import Any
 
-from ...algorithms.byte_alphabet import ALPHABET
 from ...engines.hf_words import Bpe, Merges, Unigrams, WordModel, WordPieces
 from ...engines.sentencepiece import BYTE_PIECES
 from ..vocab_merges import check_id_range
@@ -39,6 +39,8 @@ def _vocab(node: Node) -> dict[str, int]:
     if set(map(type, vocab.values())) - {int}:
         piece = next(piece for piece in vocab if type(vocab[piece]) is not int)
         raise node.error(f"maps {piece!r:.40} to {vocab[piece]!r:.40}, not to an id")
+    if not vocab:
+        raise node.error("has an empty vocabulary")
     check_id_range(node.file, vocab)
     if len(set(vocab.values())) < len(vocab):
         raise node.unsupported("two pieces with one id")
@@ -56,23 +58,22 @@ def _bpe(node: Node, byte_level: bool) -> Bpe:
     node.get("continuing_subword_prefix", ("",), "")
     node.get("end_of_word_suffix", ("",), "")
     vocab, unknown = _vocab(node), node.get("unk_token", str, None)
-    if byte_level and _lacks_no_byte(vocab):
-        unknown = None  # it cannot come up, and many files name one that they do not have
     falls_back = node.get("byte_fallback", bool, False) and not byte_level
-    return Bpe(
+    bpe = Bpe(
         vocab,
         _merges(node, vocab),
         byte_level,
         byte_pieces=_byte_pieces(node, vocab) if falls_back else (),
-        unknown=None if unknown is None else _unknown(node, vocab, unknown),
         fuse_unknown=node.get("fuse_unk", bool, False),
         ignore_merges=node.get("ignore_merges", bool, False),
     )
-
-
-def _lacks_no_byte(vocab: Mapping[str, int]) -> bool:
-    used_by_utf8 = ALPHABET[:0xC0] + ALPHABET[0xC2:0xF5]
-    return all(byte in vocab for byte in used_by_utf8)
+    # Where it cannot come up, many files name an unknown piece that they do not have.
+    if unknown is None or (byte_level and bpe.has_every_byte):
+        return bpe
+    id_ = vocab[_unknown(node, vocab, unknown)]
+    if byte_level and (bpe.fuse_unknown or id_ in bpe.merges.lefts or id_ in bpe.merges.rights):
+        raise node.unsupported("an unk_token that stands for bytes and is fused or merged")
+    return replace(bpe, unknown=unknown)
 
 
 def _byte_pieces(node: Node, vocab: Mapping[str, int]) -> list[str]:
