@@ -234,3 +234,33 @@ class Trio:
         expected = self.oracle.decode(ids, skip_special_tokens=False)
         for half in self.halves:
             assert half.decode(ids) == expected, half
+
+
+C_SPLITS = {name: [split(pattern)] for name, pattern in PATTERNS.items()} | {
+    "each-digit": [_digits(True), split(PATTERNS["gpt2"])],
+    "digit-runs": [_digits(False), split(PATTERNS["gpt2"])],
+    "bert": [part("BertPreTokenizer")],
+}
+
+
+def split_both_ways(name, alphabet, folder):
+    """Return `fast` with a C splitter, and `fast` made to split the same way by `regex`.
+
+    Each character of the alphabet is one piece, and another inside a word, so every cut shows. A
+    word with any other character is unknown, and what is missing around it shows its ends.
+    """
+    letters = sorted(set(alphabet))
+    model = wordpiece([*letters, *(f"##{letter}" for letter in letters)], longest=None)
+    changes_nothing = split(r"\A\z", "Removed")
+    pair = [
+        fast.load(save(file_of(model, pre=C_SPLITS[name] + more), folder))
+        for more in ([], [changes_nothing])
+    ]
+    assert [type(half._engine).__name__ for half in pair] == ["CHfEngine", "CWordsEngine"]
+    return pair
+
+
+def around_each(characters):
+    """Return texts that put each character beside each class of character."""
+    settings = [f"a{c}Z {c}a9{c}9.{c}.  {c}\n{c}Z'{c} " for c in characters]
+    return ["".join(settings[at : at + 500]) for at in range(0, len(settings), 500)]

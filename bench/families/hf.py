@@ -7,9 +7,9 @@ from tokenmirror import fast
 
 from ..method import OURS, Row, Setting, Side, figure, race, ratio, speed_row, table
 
-# Each with the peer, besides tokenizers, that reads it.
+# Each with the peer, besides tokenizers, that reads it. gigatoken refuses SmolLM2's pre-tokenizer.
 MODELS = {
-    "HuggingFaceTB/SmolLM2-135M-Instruct": "gigatoken",
+    "HuggingFaceTB/SmolLM2-135M-Instruct": None,
     "google-bert/bert-base-uncased": "nanotoken",
     "openai-community/gpt2": "gigatoken",
     "google-t5/t5-small": None,
@@ -51,9 +51,7 @@ def batch_sides(model: str) -> dict[str, Side]:
 def register_batch_table(model: str) -> None:
     @table(f"tokenizer.json batch, {model.partition('/')[2]}, one thread")
     def rows(setting: Setting) -> Iterator[Row]:
-        """`encode_batch` with `parse_special`, MB/s, first pass (repeat pass).
-
-        The ratio is to the fastest peer."""
+        """With `parse_special`, MB/s, first pass (repeat pass). The ratio is to the faster peer."""
         sides = batch_sides(model)
         special = sides[OURS].load().special_tokens
         for corpus in setting.corpus_names():
