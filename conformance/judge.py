@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from .. import reference
@@ -31,7 +32,8 @@ class Judge:
         self.tokenizer = reference.load(model, kind=kind, corrected=corrected)
         self.kind = self.tokenizer.kind
         self.files = self.tokenizer._files
-        self.family = FAMILIES[self.kind](self.tokenizer._model, self.files)
+        core = self.tokenizer._engine_for(parse_special).model
+        self.family = FAMILIES[self.kind](replace(self.tokenizer._model, core=core), self.files)
         self.ids("a中")  # loads what is loaded on first use, before any clock runs
 
     def ids(self, text: str) -> list[int] | None:

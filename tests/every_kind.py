@@ -1,5 +1,6 @@
 """A tokenizer of each kind and shape, for promises that hold whatever the model."""
 
+import hf_files
 import pytest
 from scenarios import DEMOS
 
@@ -18,6 +19,7 @@ MADE = {
     "sapnous-prefixed": lambda folder: _sapnous(folder, add_prefix_space=True),
     "sapnous-corrected": lambda folder: _sapnous(folder, corrected=True),
 }
+HF = {f"hf-{shape}": shape for shape in ("qwen2", "bert-uncased", "mistral", "t5")}
 SHAPES = {
     "demo-bpe": {},
     "demo-cpm": {},
@@ -29,6 +31,7 @@ SHAPES = {
     "eva": {},
     "llama2": {},
     "t5": {},
+    **{name: {} for name in HF},
 }
 
 
@@ -37,6 +40,8 @@ def any_tokenizer(half, request, tmp_path_factory):
     name = request.param.partition(":")[0]
     if name in MADE:
         model = MADE[name](tmp_path_factory.mktemp(name))
+    elif name in HF:
+        model = hf_files.save(hf_files.SHAPES[HF[name]](), tmp_path_factory.mktemp(name))
     else:
         model = name if name.startswith("demo-") else request.getfixturevalue("models") / name
     return half.load(model, **SHAPES[request.param])

@@ -6,7 +6,6 @@ import random
 from functools import cache
 from itertools import product
 
-import tokenizers
 from scenarios import DEMOS
 from sentencepiece.sentencepiece_model_pb2 import ModelProto
 from sentencepiece_models import TEXT, train
@@ -207,15 +206,21 @@ def save(fields, folder, *, by_oracle=False):
     path = folder / "tokenizer.json"
     path.write_text(json.dumps(fields), encoding="utf-8")
     if by_oracle:
-        tokenizers.Tokenizer.from_file(path).save(path)
+        _read_by_oracle(path).save(path)
     return path
+
+
+def _read_by_oracle(path):
+    import tokenizers  # which not every environment that collects the tests has
+
+    return tokenizers.Tokenizer.from_file(path)
 
 
 class Trio:
     """One file in `tokenizers`, which is the oracle, and in both halves."""
 
     def __init__(self, path):
-        self.oracle = tokenizers.Tokenizer.from_file(path).compile()
+        self.oracle = _read_by_oracle(path).compile()
         self.halves = [half.load(path) for half in (reference, fast)]
 
     def expected(self, text, parse_special=False, add_special=False):

@@ -2,6 +2,7 @@
 
 import json
 import unicodedata
+from functools import partial
 
 import pytest
 from hf_files import (
@@ -30,6 +31,7 @@ from strategies import FRAGMENTS, WIDE_FRAGMENTS, across_boundaries, merge_lists
 
 from tokenmirror.reference.algorithms.byte_alphabet import ALPHABET
 from tokenmirror.reference.algorithms.delimit import BEHAVIORS
+from tokenmirror.reference.corpus.cuts import rule_for
 
 # Marks that reorder and compose, jamo, joiners, odd cases, and the tokens of the files.
 HARD = [
@@ -81,6 +83,7 @@ def test_shapes_of_real_models(shape, by_oracle, tmp_path, monkeypatch):
     def check(text, ids):
         trio.check_text(text)
         trio.check_ids(ids)
+        check_cuts(trio, text[:60])
 
     check()
     for text in GOLDEN[by_oracle::4]:
@@ -214,6 +217,17 @@ def test_made_up_files(tmp_path_factory, fields, texts):
         trio.check_text(text)
         spans = trio.halves[-1].spans(text, parse_special=True)
         assert len(spans) == len(trio.expected(text, parse_special=True))
+        check_cuts(trio, text)
+
+
+def check_cuts(trio, text):
+    """Where `tokenize` may cut a long document, the oracle's ids must stay the same."""
+    allows = rule_for(trio.halves[-1], parse_special=True)
+    encode = partial(trio.expected, parse_special=True)
+    for at in range(1, len(text)):
+        if allows and allows(text[at - 1], text[at]):
+            rest = encode(text[at - 1 :])[len(encode(text[at - 1])) :]
+            assert encode(text[:at]) + rest == encode(text)
 
 
 def test_the_last_bit_of_a_score_is_the_oracles(tmp_path):

@@ -4,6 +4,7 @@ import shlex
 import shutil
 from types import SimpleNamespace
 
+import hf_files
 import pytest
 from kit import found, search
 from scenarios import ROOT
@@ -77,6 +78,28 @@ def test_the_stages_add_up_to_the_reference(kind):
     assert len(staged) > 50
     for stages in staged:
         assert judge.family.merge(stages.words) == stages.ids
+
+
+@pytest.mark.no_sanitizer
+@pytest.mark.parametrize("shape", ["o200k", "bert-added", "mistral", "t5"])
+def test_a_tokenizer_json_conforms_and_its_stages_add_up(shape, tmp_path):
+    path = hf_files.save(hf_files.SHAPES[shape](), tmp_path)
+    options = {"inputs": 400, "timeout": 60, "ignore_unicode_version": True}
+    assert_conforms("fast", path, **options)
+    assert_conforms("tokenizers", path, parse_special=True, **options)
+    judge = Judge(path, parse_special=True)
+    for text in [*(t for t in golden_texts().values() if len(t) < 200), "a</s> [SEP]<tool>Zé"]:
+        if stages := judge.stages(text):
+            assert judge.family.merge(stages.words) == stages.ids
+
+
+@pytest.mark.no_sanitizer
+def test_a_tokenizer_json_goes_to_tiktoken_and_a_wrong_pattern_is_named(models, tmp_path):
+    assert_conforms("tiktoken", models / "gpt2", only="It's a fox.", timeout=60)
+    tekken = fast.load(hf_files.save(hf_files.SHAPES["tekken"](), tmp_path))
+    o200k = hf_files.save(hf_files.SHAPES["o200k"](), tmp_path)
+    [finding] = search(tekken, o200k, only="1991").findings
+    assert finding.fault.stage == "split"
 
 
 # The peers are not built with sanitizers, and have no C of ours in them.

@@ -6,6 +6,7 @@ from ...reference.kinds.model import Files, Model
 from .base import Family
 from .byte_bpe import ByteBpe
 from .cpm import Cpm
+from .hf import Hf
 from .sentencepiece import SentencePiece
 
 __all__ = ["FAMILIES", "Family"]
@@ -14,5 +15,6 @@ FAMILIES: dict[str, Callable[[Model, Files], Family]] = {
     "byte-bpe": ByteBpe,
     "sapnous": ByteBpe,
     "cpm": Cpm,
+    "hf": Hf,
     "sentencepiece": SentencePiece,
 }

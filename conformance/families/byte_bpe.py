@@ -20,6 +20,13 @@ STARTS = (b"", b"\xc3", b"\xe4", b"\xe4\xb8", b"\xf0", b"\xf0\x9f", b"\xf0\x9f\x
 ENDS = (b"", b"\xa0", b"\x80", b"\xa0\xa0", b"\x80\x80", b"\xa0\xa0\xa0")
 
 
+def text_with(data: bytes, encoding: str) -> str:
+    for start, end in product(STARTS, ENDS):
+        with suppress(UnicodeDecodeError):
+            return (start + data + end).decode(encoding)
+    return data.decode(errors="replace")
+
+
 class _OneWord(WordPattern):
     def split(self, text: str) -> list[str]:
         return [text]
@@ -64,10 +71,7 @@ class ByteBpe(Family):
         return sorted(self._core.ranks, key=self._core.ranks.__getitem__)
 
     def _text_with(self, data: bytes) -> str:
-        for start, end in product(STARTS, ENDS):
-            with suppress(UnicodeDecodeError):
-                return (start + data + end).decode(self._core.encoding)
-        return data.decode(errors="replace")
+        return text_with(data, self._core.encoding)
 
     def peers(self) -> Mapping[str, Peer]:
         return {

@@ -28,6 +28,7 @@ from ..engines.sentencepiece import PieceType, SentencePieceModel
 from ..formats.sapnous_files import read_saved
 from ..mirrors.sapnous.cutting import _near_misses
 from ..tokenizer import Tokenizer
+from .hf_cuts import hf_rule
 from .jieba_edits import has_stock_blocks
 from .map_characters import MapCharacters
 
@@ -45,6 +46,8 @@ def rule_for(tokenizer: Tokenizer, *, parse_special: bool) -> Rule | None:
             return clear_of(parsed, _cpm(model))
         case "sentencepiece", SentencePieceModel() as model:
             return clear_of(parsed, _sentencepiece(model))
+        case "hf", _:
+            return hf_rule(tokenizer._engine_for(parse_special).model, clear_of)
         case "sapnous", ByteBpeModel() as model:
             # Its tokens also swallow whitespace, which stops at `a` under the rule for byte BPE.
             saved = read_saved(tokenizer._files)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ..algorithms.byte_alphabet import ALPHABET, BYTE_OF, spell
 from ..algorithms.merge import Pair
 from ..algorithms.merge_singly import single_merges
-from ..algorithms.unigram import Edge, Unigram, best_path
+from ..algorithms.unigram import Unigram, best_path
 from ..algorithms.wordpiece import WordPiece
 from .sentencepiece import BYTE_PIECES, UNKNOWN_PENALTY
 
@@ -137,13 +137,10 @@ class Unigrams:
         scores = {piece: self.scores[id_] for piece, id_ in self.vocab.items()}
         return Unigram(scores, self.unknown_score)
 
-    def path(self, word: str) -> list[Edge]:
-        return best_path(self.unigram.lattice(word), precise=True)
-
     def cover(self, word: str) -> list[Covered]:
         stretches: list[tuple[int, int]] = []
         after_unknown = False
-        for start, end, _ in self.path(word):
+        for start, end, _ in best_path(self.unigram.lattice(word), precise=True):
             is_unknown = word[start:end] == self.unknown or word[start:end] not in self.vocab
             stretches.append((stretches.pop()[0] if is_unknown and after_unknown else start, end))
             after_unknown = is_unknown

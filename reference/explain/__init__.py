@@ -81,7 +81,11 @@ def _cpm(model: CpmModel, text: str) -> list[Stage]:
     ]
 
 
-stages_of.register(HfModel, hf_stages)
+@stages_of.register
+def _hf(model: HfModel, text: str) -> list[Stage]:
+    normalized = "".join(stretch.text for stretch in model.stretches(text))
+    _check_length("the normalized text", normalized, 2 * LONGEST_TEXT)
+    return hf_stages(model, text)
 
 
 @stages_of.register

@@ -56,4 +56,4 @@ def _wordpiece_stage(model: WordPieces, words: Iterable[str]) -> Stage:
 
 def _lattice_stages(model: Unigrams, words: Iterable[str]) -> Iterator[Stage]:
     for word in dict.fromkeys(words):
-        yield lattice_stage(word, list(model.unigram.lattice(word)), model.path(word))
+        yield lattice_stage(word, list(model.unigram.lattice(word)), precise=True)

@@ -10,7 +10,7 @@ from ..algorithms.unigram import Edge, best_path
 from .stages import Bar, Look, Stage, Step, bars_of
 
 
-def lattice_stage(text: str, lattice: Sequence[list[Edge]]) -> Stage:
+def lattice_stage(text: str, lattice: Sequence[list[Edge]], *, precise: bool = False) -> Stage:
     def bars(edges: Iterable[Edge], look: Look) -> list[Bar]:
         return [
             Bar(start, end, text[start:end], look, f"{score:.1f}") for start, end, score in edges
@@ -22,7 +22,7 @@ def lattice_stage(text: str, lattice: Sequence[list[Edge]]) -> Stage:
     sums = [0.0]
     for place in range(1, len(text) + 1):
         so_far = [[edge for edge in edges if edge.end <= place] for edges in lattice[:place]]
-        *before, last = path = best_path(so_far)
+        *before, last = path = best_path(so_far, precise=precise)
         sums.append(sum(edge.score for edge in path))
         rivals = [edge for edge in chain(*so_far) if edge.end == place and edge != last]
         beaten = ", ".join(

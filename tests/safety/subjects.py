@@ -7,6 +7,7 @@ import pickle
 import random
 import shutil
 
+import hf_files
 from scenarios import DEMOS
 from sentencepiece_models import CONTROL, NORMAL, UNUSED, make_up, train
 
@@ -29,6 +30,11 @@ def _make_models(folder):
         (folder / f"{name}.model").write_bytes(data)
         return {"model": folder / f"{name}.model"}
 
+    def hf(shape):
+        (folder / shape).mkdir()
+        return {"model": hf_files.save(hf_files.SHAPES[shape](), folder / shape)}
+
+    shapes = "each-digit", "llama3", "qwen2", "own-patterns", "bert-uncased", "llama2", "t5"
     (rules := folder / "rules.tsv").write_text("61 62\t58\n61 62 63\t20 4E2D\n65\t\n")
     small_maps = {"normalization_rule_tsv": rules, "denormalization_rule_tsv": rules}
     halves = [("a", -1, NORMAL), ("ab", -2, UNUSED), ("abc", -3, NORMAL), ("aa", -4, UNUSED)]
@@ -52,6 +58,7 @@ def _make_models(folder):
         "unigram": sentencepiece("unigram", train(user_defined_symbols="if")),
         "two maps": sentencepiece("maps", train(byte_fallback=True, **small_maps)),
         "word": sentencepiece("word", train(model_type="word")),
+        **{f"hf {shape}": hf(shape) for shape in shapes},
     }
 
 

@@ -10,8 +10,8 @@ from ....reference.batch import Batch
 from ....reference.engines import Ids
 from ....reference.engines.base import check_text
 from ....reference.engines.hf import HfModel
-from ...core import ffi, lib, new_handle, strings
-from ..base import CEngine
+from ...core import Handle, engine_handle, ffi, lib, native, new_handle, strings
+from ..base import CEngine, counts_up
 from .stages import Fields, NeedsRegexError, stage_fields, text_fields
 from .words import word_fields
 
@@ -33,7 +33,7 @@ class CHfEngine(CEngine):
         vocab = model.words.vocab
         pieces, ids = tuple(vocab), tuple(vocab.values())
         self._numbers = vocab
-        if ids != tuple(range(len(ids))):
+        if not counts_up(ids):
             pieces, ids = tuple(sorted(vocab, key=vocab.__getitem__)), tuple(sorted(ids))
             self._numbers = dict(zip(pieces, range(len(pieces)), strict=True))
         new = [piece for piece in model.added if piece not in vocab]
@@ -53,11 +53,11 @@ class CHfEngine(CEngine):
         variant._handle = self._special_handle()
         return variant
 
-    def _special_handle(self) -> Any:
+    def _special_handle(self) -> Handle:
         plain, made = self._handle, ffi.new("tm_engine **")
-        if lib.tm_hf_parsing_special(plain, made) != lib.TM_OK:
+        if lib.tm_hf_parsing_special(plain.pointer, made) != lib.TM_OK:
             raise MemoryError
-        return ffi.gc(made[0], lambda engine, kept=plain: lib.tm_engine_free(engine))
+        return engine_handle(made[0], borrowed=plain)
 
     def _number_of(self, piece: str) -> int:
         return self._numbers[piece] if piece in self._numbers else self._new_numbers[piece]
@@ -73,11 +73,11 @@ class CHfEngine(CEngine):
     def _number_of_id(self) -> Mapping[int, int]:
         return {id_: number for number, id_ in enumerate(self._ids)}
 
-    def _decode(self, numbers: Any, limit: int, errors: str, box: list[Any]) -> Any:
-        return lib.py_decode(self._decoding_handle, id(numbers), limit, errors.encode(), id(box))
+    def _decode(self, numbers: Any, limit: int, errors: str) -> str:
+        return native.decode(self._decoding_handle, numbers, limit, errors)
 
     @cached_property
-    def _decoding_handle(self) -> Any:
+    def _decoding_handle(self) -> Handle:
         """Made on first use, since it respells every piece twice."""
         if (decoder := self.model.decoder) is None:
             return self._handle
@@ -101,7 +101,7 @@ class CWordsEngine(CHfEngine):
     def _stage_fields(self) -> Fields:
         return {"split": {"kind": lib.TM_SPLIT_ALREADY}}
 
-    def _special_handle(self) -> Any:
+    def _special_handle(self) -> Handle:
         return self._handle
 
     def encode(self, text: str) -> list[int]:

@@ -1,4 +1,4 @@
-"""Tables by code point, made at run time from what the reference itself asks: `regex` and Python."""
+"""Tables by code point, made at run time from the reference's own sources: `regex` and Python."""
 
 import unicodedata
 from collections.abc import Callable, Iterator, Mapping

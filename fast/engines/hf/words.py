@@ -1,6 +1,5 @@
 """The fields of a `tm_words`: csrc/hf.h. The vocabulary's pieces have the first numbers."""
 
-import codecs
 import re
 from array import array
 from collections.abc import Mapping, Sequence
@@ -12,6 +11,7 @@ from ....reference.engines.hf_words import Bpe, Merges, Unigrams, WordPieces
 from ....reference.engines.sentencepiece import BYTE_PIECES
 from ...core import ffi, lib, strings, uint32s
 from ...segmenter import utf8_strings
+from ..byte_bpe import alphabet_bytes
 from ..wordpiece import wordpiece_fields
 
 Fields = dict[str, Any]
@@ -64,13 +64,12 @@ def _on_bytes(
 ) -> Fields:
     spelled = list(pieces[: len(numbers)])
     spelled += (spell(model.printed[model.added[p]].encode()) for p in pieces[len(numbers) :])
-    by_hand = []
-    if NO_BYTE.search(joined := "".join(spelled)):
+    data, by_hand = alphabet_bytes(joined := "".join(spelled)), []
+    if len(data) < len(joined):
         by_hand = [number for number, piece in enumerate(spelled) if NO_BYTE.search(piece)]
         for number in by_hand:
             spelled[number] = spell(bpe.bytes_of(spelled[number]))
-        joined = "".join(spelled)
-    data, _ = codecs.charmap_encode(joined, "strict", codecs.charmap_build(ALPHABET))
+        data = alphabet_bytes("".join(spelled))
 
     # A piece must be there for every byte. Where one is left out, which piece does not matter.
     stand_in = 0 if bpe.unknown is None else numbers[bpe.unknown]

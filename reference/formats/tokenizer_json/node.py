@@ -73,7 +73,8 @@ class Node:
     def unsupported(self, what: str = "") -> ValueError:
         what = what or f"the type {self.type!r:.40}"
         place = f" in its {self.path}" if self.path else ""
-        return self.file.error(f"has {what}{place}, which tokenmirror does not support")
+        advice = "if the model has other tokenizer files, name another kind"
+        return self.file.error(f"has {what}{place}, which is not supported; {advice}")
 
     def _flattened(self, list_key: str) -> list[Self]:
         if self.type != "Sequence":

@@ -1,4 +1,4 @@
-r"""Translating the file's regular expressions, which are Oniguruma's or fancy-regex's, to `regex`'s.
+r"""Translating the file's regular expressions, Oniguruma's or fancy-regex's, into `regex`'s.
 
 The three notations look alike, and differ in corners. So a pattern is read sign by sign, and only
 what is known to mean the same, or can be made to, gets through.
