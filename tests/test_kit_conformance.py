@@ -98,7 +98,7 @@ def test_a_tokenizer_json_goes_to_tiktoken_and_a_wrong_pattern_is_named(models, 
     assert_conforms("tiktoken", models / "gpt2", only="It's a fox.", timeout=60)
     tekken = fast.load(hf_files.save(hf_files.SHAPES["tekken"](), tmp_path))
     o200k = hf_files.save(hf_files.SHAPES["o200k"](), tmp_path)
-    [finding] = search(tekken, o200k, only="1991").findings
+    [finding] = search(tekken, o200k, only="a's b's t's").findings
     assert finding.fault.stage == "split"
 
 
