@@ -5,6 +5,7 @@ from os.path import commonprefix
 import numpy as np
 import pytest
 import sentencepiece
+from hf_files import BYTE_PIECES
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from scenarios import ROOT
@@ -27,6 +28,11 @@ def known_ids(tokenizer):
     return ids.filter(is_known)
 
 
+def in_open_run(tokenizer, id_):
+    """In a tokenizer.json, a later broken byte spoils all the byte pieces before it."""
+    return tokenizer.kind == "hf" and tokenizer._model.core.piece_of[id_] in BYTE_PIECES
+
+
 def test_the_parts_join_to_decode_and_only_a_broken_character_waits(any_tokenizer):
     @settings(max_examples=150)
     @given(st.lists(known_ids(any_tokenizer), max_size=12))
@@ -34,7 +40,8 @@ def test_the_parts_join_to_decode_and_only_a_broken_character_waits(any_tokenize
         parts = streamed(any_tokenizer, ids)
         assert "".join(parts) == any_tokenizer.decode(ids)
         for count, so_far in enumerate(accumulate(parts[:-1]), start=1):
-            assert so_far.startswith(any_tokenizer.decode(ids[:count]).rstrip("\ufffd"))
+            if not in_open_run(any_tokenizer, ids[count - 1]):
+                assert so_far.startswith(any_tokenizer.decode(ids[:count]).rstrip("\ufffd"))
 
     check()
 

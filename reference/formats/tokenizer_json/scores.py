@@ -15,10 +15,14 @@ POWERS_OF_TEN = [float(10**exponent) for exponent in range(309)]
 
 def read_score(written: str) -> float:
     first = _rounded_twice(written)
-    return first if first == float(written) and len(written) < 16 else _rounded_twice(repr(first))
+    rewritten = repr(first)
+    return first if rewritten == written else _rounded_twice(rewritten)
 
 
 def _rounded_twice(written: str) -> float:
+    whole, _, fraction = written.partition(".")
+    if len(written) <= 20 and fraction.isdigit():  # the usual case, in a third of the time
+        return int(whole + fraction) / POWERS_OF_TEN[len(fraction)]
     number, _, power = written.lower().partition("e")
     whole, _, fraction = number.partition(".")
     if whole.endswith("inf"):
