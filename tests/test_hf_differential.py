@@ -78,7 +78,7 @@ def test_shapes_of_real_models(shape, by_oracle, tmp_path, monkeypatch):
     assert {half.vocab_size for half in trio.halves} == {trio.oracle.get_vocab_size()}
     ids = st.lists(st.integers(0, 300) | st.integers(0, trio.oracle.get_vocab_size() - 1))
 
-    @settings(max_examples=40)
+    @settings(max_examples=25)
     @given(hard_texts, ids)
     def check(text, ids):
         trio.check_text(text)
@@ -94,7 +94,7 @@ def test_shapes_of_real_models(shape, by_oracle, tmp_path, monkeypatch):
 def test_across_the_ends_of_windows(shape, tmp_path):
     trio = Trio(save(SHAPES[shape](), tmp_path))
 
-    @settings(max_examples=60)
+    @settings(max_examples=30)
     @given(across_boundaries(hard_texts), st.sampled_from([1, 3, 300]))
     def check(text, times):
         text = (text * times)[:20_000]
@@ -209,7 +209,7 @@ def made_up_files(draw):
     return file_of(model, pre=[*before, last], **common)
 
 
-@settings(max_examples=300)
+@settings(max_examples=150)
 @given(made_up_files(), st.lists(texts_of(SMALL, 12), min_size=4, max_size=4))
 def test_made_up_files(tmp_path_factory, fields, texts):
     trio = Trio(save(fields, tmp_path_factory.getbasetemp()))

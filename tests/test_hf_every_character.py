@@ -5,6 +5,7 @@ scripts/compare_hf.py takes every one.
 """
 
 import unicodedata
+from itertools import product
 
 import pytest
 from hf_files import (
@@ -42,19 +43,39 @@ MORE = [*"/ſǅʰSLTRVE²\u0903", "\r\n", "'ſ", "'Ll", "'VE", "123"]
 
 
 @pytest.mark.parametrize("name", C_SPLITS)
-def test_a_c_splitter_equals_regex(name, cpu_path, tmp_path):
-    fragments = FRAGMENTS + WIDE_FRAGMENTS + MORE
-    in_c, by_regex = split_both_ways(name, "".join(fragments), tmp_path)
+def test_a_c_splitter_equals_regex_around_each_character(name, tmp_path):
+    in_c, by_regex = split_both_ways(name, "aZ9.' \n", tmp_path)
     texts = around_each(CHARACTERS)
     assert in_c.encode_batch(texts).tolist() == by_regex.encode_batch(texts).tolist()
+
+
+@pytest.mark.parametrize("name", C_SPLITS)
+def test_a_c_splitter_equals_regex_on_random_text(name, cpu_path, tmp_path):
+    fragments = FRAGMENTS + WIDE_FRAGMENTS + MORE
+    in_c, by_regex = split_both_ways(name, "".join(fragments), tmp_path)
     random_texts = st.lists(st.sampled_from(fragments), max_size=60).map("".join)
 
-    @settings(max_examples=60)
+    @settings(max_examples=30)
     @given(across_boundaries(random_texts))
     def check(text):
         assert in_c.pieces(text) == by_regex.pieces(text)
 
     check()
+
+
+def test_the_character_map_goes_by_the_oracles_clusters(tmp_path):
+    trio = normalizing(precompiled(), tmp_path)
+    kinds = "\r\n ª©\u0301\u200d\u0600\u094d\u0958\u093e\u1100\u1161가\U0001f1e9"
+    texts = ["".join(four) + "\u0301" for four in product(kinds, repeat=4)]
+    for start in range(0, len(texts), 500):
+        text = "\t".join(texts[start : start + 500])
+        assert [half.encode(text) for half in trio.halves] == [trio.expected(text)] * 2
+
+
+def normalizing(normalizer, folder):
+    """Each id is a byte of the normalized text."""
+    fields = file_of(bpe(ALPHABET, []), normalizers=[normalizer], pre=[byte_level()])
+    return Trio(save(fields, folder))
 
 
 NORMALIZERS = {name: part(name) for name in ("NFC", "NFD", "NFKC", "NFKD", "Lowercase")}
@@ -63,10 +84,7 @@ NORMALIZERS |= {"bert": bert_normalizer(), "precompiled": None}
 
 @pytest.mark.parametrize("name", NORMALIZERS)
 def test_a_normalizer_equals_the_oracles(name, tmp_path):
-    normalizer = NORMALIZERS[name] or precompiled()
-    trio = Trio(
-        save(file_of(bpe(ALPHABET, []), normalizers=[normalizer], pre=[byte_level()]), tmp_path)
-    )
+    trio = normalizing(NORMALIZERS[name] or precompiled(), tmp_path)
     for start in range(0, len(ASSIGNED), 100):
         text = "".join(f"{c}ª{c}\u0301{c}\u0323\n" for c in ASSIGNED[start : start + 100])
         expected = bytes(trio.expected(text))

@@ -14,7 +14,23 @@ import regex
 from .character_map import CharacterMap
 from .rewrite import Edit
 
-GRAPHEME = regex.compile(r"\X")
+# Unicode 17's rules. `regex`'s own \X follows later ones, which join more in Indic scripts.
+GRAPHEME = regex.compile(
+    r"""
+    \r\n | [\r\n\p{GCB=Control}]
+    | \p{GCB=Prepend}*
+      (?: \p{GCB=L}* (?: \p{GCB=V}+ | \p{GCB=LV} \p{GCB=V}* | \p{GCB=LVT} ) \p{GCB=T}*
+        | \p{GCB=L}+ | \p{GCB=T}+
+        | \p{GCB=Regional_Indicator}{2}
+        | \p{Extended_Pictographic} (?: \p{GCB=Extend}*+ \u200d \p{Extended_Pictographic} )*
+        | \p{InCB=Consonant}
+          (?: (?: \p{InCB=Extend}*+ (?=\p{GCB=Extend}) \p{InCB=Linker} )++
+              \p{InCB=Extend}*+ \p{InCB=Consonant} )*
+        | [^\r\n\p{GCB=Control}] )
+      [\p{GCB=Extend}\u200d\p{GCB=SpacingMark}]*
+    """,
+    regex.VERBOSE,
+)
 LONGEST_WHOLE = 5  # in bytes
 
 
