@@ -1,6 +1,6 @@
 """Compare the kind `hf` with `tokenizers`, on models from the Hub and on the tests' small files.
 
-corpora     fast on every line and on long documents, and reference on 1 MB of the lines
+corpora     fast on all of each corpus, in documents, and both halves on 1 MB of its lines
 unicode     which code points give other ids, because the sides know different Unicode versions
 splitters   each C splitter against `regex`, around every code point
 """
@@ -20,7 +20,7 @@ sys.path.insert(0, str(Path(__file__).parent.parent / "tests"))
 import hf_files
 
 CHARACTERS = [chr(code) for code in range(0x110000) if not 0xD800 <= code < 0xE000]
-LINES_IN_DOCUMENT = 500
+LINES_IN_DOCUMENT = 50
 
 
 def trios(only: str, folder: Path) -> Iterator[tuple[str, Any]]:
@@ -42,8 +42,8 @@ def compare_corpus(title: str, trio: Any, lines: list[str]) -> None:
     reference, fast = map(ours, trio.halves)
     starts = range(0, len(lines), LINES_IN_DOCUMENT)
     documents = ["".join(lines[start : start + LINES_IN_DOCUMENT]) for start in starts]
-    compare(title, {"tokenizers": oracle, "fast": fast}, lines + documents)
-    compare(title, {"tokenizers": oracle, "reference": reference}, sample_of(lines))
+    compare(title, {"tokenizers": oracle, "fast": fast}, documents)
+    compare(title, {"tokenizers": oracle, "reference": reference, "fast": fast}, sample_of(lines))
 
 
 def measure_unicode(name: str, trio: Any) -> None:
