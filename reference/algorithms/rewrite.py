@@ -43,7 +43,8 @@ def rewrite(text: str, steps: Iterable[Step]) -> str:
 
 
 def edited(text: str, edits: Iterable[Edit]) -> str:
-    parts, done = [], 0
+    parts: list[str] = []
+    done = 0
     for start, end, new in edits:
         parts += text[done:start], new
         done = end

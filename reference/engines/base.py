@@ -1,6 +1,6 @@
 """What `Tokenizer` and the mirror classes ask of an engine."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from typing import Any, Protocol, Self
 
 from ..batch import Batch, batch_of
@@ -45,6 +45,14 @@ def id_list(ids: Ids) -> list[int]:
     listed = [id_.tolist() if hasattr(id_, "tolist") else id_ for id_ in plain]
     if any(isinstance(id_, list) for id_ in listed):
         raise TypeError("ids must have one dimension; decode the rows of a batch one by one")
+    return listed
+
+
+def ids_among(known: Container[int], ids: Ids) -> list[int]:
+    listed = id_list(ids)
+    for id_ in listed:
+        if id_ not in known:
+            raise UnknownIdError(id_)
     return listed
 
 

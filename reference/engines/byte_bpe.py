@@ -8,7 +8,7 @@ from typing import Literal
 from ..algorithms.byte_alphabet import spell, unspell
 from ..algorithms.merge import Pair, merge
 from ..algorithms.split import GPT2, WordPattern
-from .base import Engine, Ids, MissingPieceError, UnknownIdError, check_text, id_list
+from .base import Engine, Ids, MissingPieceError, check_text, ids_among
 
 
 @dataclass(frozen=True)
@@ -48,11 +48,7 @@ class ByteBpeModel:
         return piece.encode() if piece in self.own_text else unspell(piece)
 
     def known_ids(self, ids: Ids) -> list[int]:
-        listed = id_list(ids)
-        for id_ in listed:
-            if id_ not in self.piece_of:
-                raise UnknownIdError(id_)
-        return listed
+        return ids_among(self.piece_of, ids)
 
 
 class ByteBpeEngine(Engine):

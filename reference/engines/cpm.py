@@ -10,7 +10,7 @@ from typing import Literal
 from ..algorithms.space_filter import drop_spaces, restore_spaces
 from ..algorithms.wordpiece import PREFIX, Match, WordPiece
 from ..formats.jieba_files import stock_segmenter
-from .base import Engine, Ids, UnknownIdError, check_text, id_list
+from .base import Engine, Ids, check_text, ids_among
 
 # A line of the vocabulary cannot hold a space or a newline, so these stand in.
 SPACE, NEWLINE = "▂", "▃"
@@ -58,11 +58,7 @@ class CpmModel:
         return self.vocab[piece]
 
     def known_ids(self, ids: Ids) -> list[int]:
-        listed = id_list(ids)
-        for id_ in listed:
-            if id_ not in self.piece_of:
-                raise UnknownIdError(id_)
-        return listed
+        return ids_among(self.piece_of, ids)
 
     @cached_property
     def spaced(self) -> frozenset[str]:

@@ -17,7 +17,7 @@ from ..algorithms.delimit import Split
 from ..algorithms.flagged_tokens import FlaggedTokens
 from ..algorithms.join_pieces import Decoder, Joiner
 from ..algorithms.rewrite import Step, edited
-from .base import Engine, Ids, UnknownIdError, check_text, id_list
+from .base import Engine, Ids, check_text, ids_among
 from .hf_words import Bpe, WordModel
 
 
@@ -108,11 +108,7 @@ class HfModel:
         return self.words.bytes_of(piece) if in_vocab else self.printed[id_].encode()
 
     def known_ids(self, ids: Ids) -> list[int]:
-        listed = id_list(ids)
-        for id_ in listed:
-            if id_ not in self.piece_of:
-                raise UnknownIdError(id_)
-        return listed
+        return ids_among(self.piece_of, ids)
 
 
 class HfEngine(Engine):

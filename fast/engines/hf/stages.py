@@ -48,14 +48,12 @@ class NeedsRegexError(Exception):
 
 
 def stage_fields(model: HfModel, number_of: Callable[[str], int]) -> Fields:
-    normalizers, late = model.normalizers, ()
-    if _normalizes_words(model):
-        normalizers, late = (), normalizers
+    late = model.normalizers if _normalizes_words(model) else ()
     # The classes do the work of these two steps.
     done = bert_text.PLAIN_SPACES, bert_text.SET_CHINESE_APART
     return {
         "split": _split(model, late),
-        "normalizers": _steps(normalizers),
+        "normalizers": _steps(() if late else model.normalizers),
         "word_normalizers": _steps(step for step in late if step not in done),
         "first_markers": _steps(model.first_markers),
         "later_markers": _steps(model.later_markers),

@@ -1,7 +1,7 @@
 """The `model` of the file: its vocabulary, and the algorithm that covers a word."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from itertools import chain, repeat
 from operator import concat, contains
@@ -90,11 +90,9 @@ def _byte_pieces(node: Node, vocab: Mapping[str, int]) -> list[str]:
 def _merges(node: Node, vocab: Mapping[str, int]) -> Merges:
     sides = _sides(node, node.get("merges", list))
     lefts, rights = sides[0::2], sides[1::2]
+    results: Iterable[Any] = map(concat, lefts, rights)
     try:
-        ids = [
-            list(map(vocab.__getitem__, pieces))
-            for pieces in (lefts, rights, map(concat, lefts, rights))
-        ]
+        ids = [list(map(vocab.__getitem__, pieces)) for pieces in (lefts, rights, results)]
     except KeyError as error:
         raise node.error(f"has a merge with {error.args[0]!r:.40}, which is no piece") from None
     except TypeError:
