@@ -4,6 +4,8 @@
 FRAGMENTS = [
     *"abc \n\t\r\0'1.%#▁▂▃éßﬁﷺ\u0301\u3000\xa0\x85\ufffd\ufeff\ud800🦊\U0010ffff的我们研究生命鑫",
     *["  ", "\r\n", "'s", "'ll", "##", " the", "ing", "if", "12", "<s>", "<unk>", "<|endoftext|>"],
+    *"Z/ſİΣǅ한\u1112\u1161\u11ab\u0323\u0345\u0600\u0915\u094d\u200d\u0f73\U0001f1e9",
+    *["'LL", "</s>", "<mask>", "<tool>", "[SEP]", "zé"],
 ]
 LONGEST_TEXT = 9000  # over two of the core's windows
 

@@ -3,9 +3,11 @@
 Each function of FAMILIES returns a kind, its files, and the alphabet of its pieces.
 """
 
+import base64
 import json
 from array import array
 
+import hf_files as hf
 from sentencepiece.sentencepiece_model_pb2 import ModelProto
 from sentencepiece_models import CONTROL, NORMAL, UNUSED, USER_DEFINED, make_up
 
@@ -79,4 +81,64 @@ def character_map(choices):
     return (4 * len(units)).to_bytes(4, "little") + units.tobytes() + replacements
 
 
-FAMILIES = [byte_bpe, cpm, sentencepiece, sentencepiece]
+def tokenizer_json(choices):
+    alphabet = [*LETTERS, *"A1.\u0301\u0323ﬁ한", "<s>"]
+
+    def word():
+        return choices.word(alphabet, 3)
+
+    def normalizer():
+        packed = base64.b64encode(character_map(choices)).decode()
+        return choices.pick(
+            [
+                *map(hf.part, ["NFC", "NFD", "NFKC", "NFKD", "Lowercase"]),
+                hf.bert_normalizer(lowercase=choices.flag()),
+                hf.part("Strip", strip_left=choices.flag(), strip_right=choices.flag()),
+                hf.part("Prepend", prepend=word()),
+                hf.replace(word(), word()[1:]),
+                hf.replace(" {2,}", word(), "Regex"),
+                *[hf.part("Precompiled", precompiled_charsmap=packed)] * 3,
+            ]
+        )
+
+    def token():
+        names = "special", "normalized", "single_word", "lstrip", "rstrip"
+        return hf.token(word(), *(name for name in names if choices.flag()))
+
+    scheme = choices.pick(["always", "first", "never"])
+    marks = hf.metaspace(scheme, split=choices.flag())
+    splits = [[], [marks], [hf.part("WhitespaceSplit"), marks], [hf.split("ab|b")]]
+    pre = choices.pick([*splits, *hf.C_SPLITS.values()])
+    pieces = ["<unk>", *choices.several(word, 16), *hf.BYTE_PIECES * (fallback := choices.flag())]
+    merges = choices.several(lambda: (choices.pick(pieces), choices.pick(pieces)), 12)
+    options = {
+        "byte_fallback": fallback,
+        "fuse_unk": choices.flag(),
+        "ignore_merges": choices.flag(),
+    }
+    scored = [[piece, choices.pick(SCORES)] for piece in pieces]
+    on_bytes = [tuple(spell(side.encode()) for side in merge) for merge in merges]
+    model, last = choices.pick(
+        [
+            (hf.bpe(pieces, merges, unk_token=choices.pick(["<unk>", None]), **options), []),
+            (
+                hf.bpe(ALPHABET[choices.pick([0, 33]) :], on_bytes),
+                [hf.byte_level(*choices.pick([(), (True, True)]))],
+            ),
+            (hf.wordpiece([*pieces, *(f"##{piece}" for piece in pieces[::2])], 20), []),
+            (hf.part("Unigram", vocab=scored, unk_id=0, byte_fallback=fallback), []),
+        ]
+    )
+    strip = hf.part("Strip", content=" ", start=choices.below(3), stop=0)
+    llama = [hf.replace("▁", " "), hf.part("ByteFallback"), hf.part("Fuse"), strip]
+    fields = hf.file_of(
+        model,
+        normalizers=choices.several(normalizer, 2),
+        pre=[*pre, *last],
+        decoders=choices.pick([None, [marks], llama, [hf.part("WordPiece", prefix="##")]]),
+        tokens=choices.several(token, 3),
+    )
+    return "hf", {"tokenizer.json": json.dumps(fields).encode()}, alphabet
+
+
+FAMILIES = [byte_bpe, cpm, *[sentencepiece, tokenizer_json] * 2]

@@ -58,6 +58,8 @@ def starve_engine(name, arguments):
         lambda engine: engine.encode_batch([text[:99], "", text[-99:]], 1).tolist(),
         lambda engine: engine.decode(ids),
     ]
+    if slow.kind == "hf":
+        calls.append(lambda engine: engine.parsing_special().encode(text[:20]))
     starve(name, make, calls, [call(slow._engine) for call in calls])
 
 

@@ -18,7 +18,7 @@ from tokenmirror.reference.formats.jieba_files import stock_hmm
 from tokenmirror.reference.formats.model_file import ModelFile
 
 from .comparing import compare_calls, same
-from .made_up import FAMILIES
+from .made_up import FAMILIES, tokenizer_json
 from .subjects import saved_models
 
 
@@ -59,8 +59,8 @@ def models(folder):
     return run
 
 
-def _loader(choices):
-    kind, files, alphabet = choices.pick(FAMILIES)(choices)
+def _loader(choices, families=FAMILIES):
+    kind, files, alphabet = choices.pick(families)(choices)
     if choices.below(4) == 3:
         name = choices.pick(list(files))
         files[name] = choices.damaged(files[name])
@@ -83,7 +83,8 @@ def model_files(choices):
 
 def model_tables(choices):
     """Damage the tables behind the file readers' checks. C must refuse them, or stay in bounds."""
-    load, alphabet = _loader(choices)
+    # tm_hf_new borrows tables that the library has built, some of which hold pointers.
+    load, alphabet = _loader(choices, [each for each in FAMILIES if each is not tokenizer_json])
 
     def damaged(name, value):
         if isinstance(value, dict):
