@@ -15,7 +15,7 @@ from tokenmirror.reference.algorithms.byte_alphabet import ALPHABET
 
 pytestmark = pytest.mark.no_sanitizer
 
-VERSION_1 = Path(__file__).with_name("vectors-version-1.jsonl")
+VERSION_1 = Path(__file__).parent / "stored/vectors-version-1.jsonl"
 MERGES = ["Ġ a", "' s", "a a", "Ġ Ġ", "Ġa a", "Ã ©"]
 
 
