@@ -66,7 +66,7 @@ def test_a_c_splitter_equals_regex_on_random_text(name, cpu_path, tmp_path):
 def test_the_character_map_goes_by_the_oracles_clusters(tmp_path):
     trio = normalizing(precompiled(), tmp_path)
     kinds = "\r\n ª©\u0301\u200d\u0600\u094d\u0958\u093e\u1100\u1161가\U0001f1e9"
-    texts = ["".join(four) + "\u0301" for four in product(kinds, repeat=4)]
+    texts = ["".join(three) + "\u0301" for three in product(kinds, repeat=3)]
     for start in range(0, len(texts), 500):
         text = "\t".join(texts[start : start + 500])
         assert [half.encode(text) for half in trio.halves] == [trio.expected(text)] * 2

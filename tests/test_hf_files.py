@@ -122,7 +122,7 @@ def test_a_tokenizer_json_goes_before_other_files_unless_kind_says(half, tmp_pat
     folder = shutil.copytree(DEMOS / "demo-bpe", tmp_path / "model")
     path = save(small(), folder)
     assert (half.load(folder).kind, half.load(folder, kind="byte-bpe").kind) == ("hf", "byte-bpe")
-    assert half.load(path.rename(tmp_path / "mine.json")).encode("cab") == [2, 3]
+    assert half.load(path.rename(tmp_path / "mine.JSON")).encode("cab") == [2, 3]
 
 
 def test_a_refused_file_is_not_passed_over_for_another(half, tmp_path):

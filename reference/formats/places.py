@@ -54,7 +54,7 @@ class NamedFile:
         elif path.suffix == ".json" and "vocab" in stem:
             partner = path.with_name(stem.replace("vocab", "merges") + ".txt")
             self.paths = {"vocab.json": path, "merges.txt": partner}
-        elif path.suffix == ".json":
+        elif path.suffix.lower() == ".json" and "vocab" not in stem:
             self.paths = {"tokenizer.json": path}
             if stem == "tokenizer":
                 self.paths["tokenizer_config.json"] = path.with_name("tokenizer_config.json")
