@@ -15,6 +15,7 @@ from hf_files import (
     byte_level,
     file_of,
     metaspace,
+    on_bytes,
     part,
     precompiled,
     replace,
@@ -101,6 +102,14 @@ def test_across_the_ends_of_windows(shape, tmp_path):
         assert trio.halves[-1].encode(text) == trio.expected(text)
 
     check()
+
+
+@pytest.mark.parametrize("form", ["NFC", "NFD", "NFKC", "NFKD"])
+def test_a_long_run_of_marks(form, tmp_path):
+    fields = on_bytes(split(r"\S+"), byte_level(), normalizers=[part(form)])
+    trio = Trio(save(fields, tmp_path))
+    for marks in "\u0301\u0323", "\u0f73", "\u0345\u0308\uff9e\u0301\u0344":
+        trio.check_text(f"ǖ{marks * 500}ﬁ{marks * 60}")
 
 
 @pytest.mark.hub

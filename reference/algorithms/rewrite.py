@@ -13,6 +13,7 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import groupby
 from typing import Literal, NamedTuple, Protocol
 
 import regex
@@ -163,4 +164,12 @@ class UnicodeForm:
         return self.of(text[start : end + 1]) == self.of(text[start:end]) + following
 
     def of(self, text: str) -> str:
-        return unicodedata.normalize(self.form, text)
+        is_long = len(text) > 100
+        return unicodedata.normalize(self.form, self._in_order(text) if is_long else text)
+
+    def _in_order(self, text: str) -> str:
+        """Decompose, and sort each run of marks. Python's own sorting takes quadratic time."""
+        apart: Literal["NFD", "NFKD"] = "NFKD" if "K" in self.form else "NFD"
+        decomposed = "".join(unicodedata.normalize(apart, character) for character in text)
+        runs = groupby(decomposed, lambda character: unicodedata.combining(character) > 0)
+        return "".join(c for _, run in runs for c in sorted(run, key=unicodedata.combining))
