@@ -6,13 +6,13 @@ it is the reference's to the letter.
 """
 
 import os
-from abc import abstractmethod
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import Any, NoReturn
 
 from ...reference.batch import Batch
 from ...reference.engines import Engine, Ids
+from ...reference.engines.base import check_text
 from ..core import Handle, ffi, lib, native
 
 _encode = native.encode
@@ -27,13 +27,25 @@ class CEngine(Engine):
         self._handle, self._encoding, self._pieces, self._ids = handle, encoding, pieces, ids
         self._numbers_are_ids = counts_up(ids)
 
-    @abstractmethod
+    def _check(self, text: str) -> None:
+        """Raise what the reference raises if it does not take this text."""
+        check_text(text)
+        text.encode()
+
     def _explain(self, text: str) -> None:
         """Raise what the reference raises for this text, if anything."""
+        self._check(text)
+        if len(self._ids) < len(self._pieces):
+            for piece in self.pieces(text):
+                self.model.id_of(piece)
 
-    @abstractmethod
     def _known_numbers(self, ids: Ids) -> list[int]:
         """Return the number for each id, or raise what the reference raises."""
+        return [self._number_of_id[id_] for id_ in self.model.known_ids(ids)]
+
+    @cached_property
+    def _number_of_id(self) -> Mapping[int, int]:
+        return {id_: number for number, id_ in enumerate(self._ids)}
 
     def encode(self, text: str) -> list[int]:
         try:

@@ -8,7 +8,6 @@ from operator import concat, itemgetter
 from typing import Any
 
 from ...reference.algorithms.byte_alphabet import ALPHABET, BYTE_OF, unspell
-from ...reference.engines import Ids
 from ...reference.engines.byte_bpe import ByteBpeModel
 from ..core import lib, new_handle, strings, uint32s
 from ..unicode_classes import class_table
@@ -48,14 +47,8 @@ class CByteBpeEngine(CEngine):
         handle = new_handle(lib.tm_byte_bpe_new, "tm_byte_bpe_model", fields)
         super().__init__(handle, lib.TM_LATIN1 if fields["latin1"] else lib.TM_UTF8, pieces, ids)
 
-    def _explain(self, text: str) -> None:
+    def _check(self, text: str) -> None:
         self.model.check(text)
-        if len(self._ids) < len(self._pieces):
-            for piece in self.pieces(text):
-                self.model.id_of(piece)
-
-    def _known_numbers(self, ids: Ids) -> list[int]:
-        return [self._number_of_id[id_] for id_ in self.model.known_ids(ids)]
 
     @cached_property
     def _number_of_id(self) -> Mapping[int, int]:

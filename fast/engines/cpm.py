@@ -1,7 +1,6 @@
 """CPM-2 in C: csrc/cpm.c."""
 
-from collections.abc import Mapping, Sequence
-from functools import cached_property
+from collections.abc import Sequence
 
 from ...reference.algorithms.wordpiece import PREFIX
 from ...reference.batch import Batch
@@ -94,15 +93,5 @@ class _FixedEngine(CEngine):
         handle = new_handle(lib.tm_cpm_new, "tm_cpm_model", fields)
         super().__init__(handle, lib.TM_UTF8_WITH_SURROGATES, pieces, ids)
 
-    def _explain(self, text: str) -> None:
+    def _check(self, text: str) -> None:
         check_text(text)
-        if len(self._ids) < len(self._pieces):
-            for piece in self.pieces(text):
-                self.model.id_of(piece)
-
-    def _known_numbers(self, ids: Ids) -> list[int]:
-        return [self._number_of_id[id_] for id_ in self.model.known_ids(ids)]
-
-    @cached_property
-    def _number_of_id(self) -> Mapping[int, int]:
-        return {id_: number for number, id_ in enumerate(self._ids)}

@@ -7,7 +7,6 @@ from typing import Any
 from ...reference.algorithms.character_map import CharacterMap
 from ...reference.algorithms.normalize import Normalizer
 from ...reference.engines import Ids
-from ...reference.engines.base import check_text
 from ...reference.engines.sentencepiece import (
     BytesEngine,
     PieceType,
@@ -50,10 +49,6 @@ class CSentencePieceEngine(CEngine, BytesEngine):
     @cached_property
     def _twin(self) -> SentencePieceEngine:
         return SentencePieceEngine(self.model)
-
-    def _explain(self, text: str) -> None:
-        check_text(text)
-        text.encode()
 
     def _known_numbers(self, ids: Ids) -> list[int]:
         return self.model.known_ids(ids)

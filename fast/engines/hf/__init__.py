@@ -1,14 +1,12 @@
 """A tokenizer.json in C: csrc/hf.c."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from copy import copy
 from dataclasses import replace
 from functools import cached_property
 from typing import Any, Self
 
 from ....reference.batch import Batch
-from ....reference.engines import Ids
-from ....reference.engines.base import check_text
 from ....reference.engines.hf import HfModel
 from ...core import Handle, engine_handle, ffi, lib, native, new_handle, strings
 from ..base import CEngine, counts_up
@@ -61,17 +59,6 @@ class CHfEngine(CEngine):
 
     def _number_of(self, piece: str) -> int:
         return self._numbers[piece] if piece in self._numbers else self._new_numbers[piece]
-
-    def _explain(self, text: str) -> None:
-        check_text(text)
-        text.encode()
-
-    def _known_numbers(self, ids: Ids) -> list[int]:
-        return [self._number_of_id[id_] for id_ in self.model.known_ids(ids)]
-
-    @cached_property
-    def _number_of_id(self) -> Mapping[int, int]:
-        return {id_: number for number, id_ in enumerate(self._ids)}
 
     def _decode(self, numbers: Any, limit: int, errors: str) -> str:
         return native.decode(self._decoding_handle, numbers, limit, errors)
