@@ -62,6 +62,7 @@ class TokenmirrorTokenizer(PreTrainedTokenizer):  # type: ignore[misc]
         roles = {r: s for r, usual in _USUAL_SPELLINGS.items() for s in usual if s in special}
         if tokenizer.eos_id is not None:
             roles["eos_token"] = self._pieces[tokenizer.eos_id]
+        self._own_tokens = {*special, *roles.values()}  # a tokenizer.json's EOS need not be special
         if "extra_special_tokens" not in kwargs:
             others = [token for token in special if token not in roles.values()]
             kwargs["extra_special_tokens"] = others + kwargs.pop("additional_special_tokens", [])
@@ -130,7 +131,7 @@ class TokenmirrorTokenizer(PreTrainedTokenizer):  # type: ignore[misc]
     def _update_trie(self, unique_no_split_tokens: list[str] | None = None) -> None:
         """Leave the model's own special tokens to it, since it knows what they do to spaces."""
         for token in [*self._added_tokens_encoder, *(unique_no_split_tokens or [])]:
-            if token not in self.tokenizer.special_tokens:
+            if token not in self._own_tokens:
                 self.tokens_trie.add(token)
                 self._has_new_tokens = True
 

@@ -5,6 +5,7 @@ import json
 import pickle
 
 import pytest
+from hf_files import SHAPES, save, token
 from scenarios import DEMOS
 
 from tokenmirror import fast
@@ -63,6 +64,16 @@ def test_new_tokens_and_settings_survive_auto_tokenizer_and_pickle(wrapper, tran
         assert each.decode(expected, skip_special_tokens=True) == "a[new]b"
         assert (each.pad_token_id, each.padding_side) == (tok.vocab_size, "left")
         assert each.model_max_length == 99
+
+
+def test_an_eos_that_is_not_special_is_left_to_the_model(wrapper, tmp_path):
+    fields = SHAPES["mistral"]()
+    fields["added_tokens"].append(token("<|im_end|>"))
+    save(fields, tmp_path)
+    (tmp_path / "tokenizer_config.json").write_text(json.dumps({"eos_token": "<|im_end|>"}))
+    wrapped, text = wrapper.from_pretrained(tmp_path), "so<|im_end|>on"
+    assert wrapped.eos_token == "<|im_end|>"
+    assert wrapped.encode(text) == wrapped.tokenizer.encode(text, add_special=True)
 
 
 def test_pairs_and_truncation_keep_the_frame(wrapper):
