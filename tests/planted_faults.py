@@ -75,6 +75,9 @@ class Mirrored:
     def __getitem__(self, key):
         return self.table[self.forwards(key)]
 
+    def get(self, key):
+        return self.table.get(self.forwards(key))
+
     def forwards(self, key):
         return key[::-1] if isinstance(key, str) else (key[1][::-1], key[0][::-1])
 

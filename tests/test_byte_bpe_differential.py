@@ -23,6 +23,13 @@ HALVES = (fast, reference)
 PATTERNS = {"gpt2": GPT2, "sapnous": SAPNOUS}
 
 
+def engine_on_each_cpu_path(model):
+    with pytest.MonkeyPatch.context() as patch:
+        for path in core.cpu_paths():
+            patch.setenv("TOKENMIRROR_CPU", path)
+            yield c_engine(model)
+
+
 class WordEnds:
     """Reads the C splitter's work off an engine whose merges mark every word."""
 
@@ -30,17 +37,19 @@ class WordEnds:
         # Any two bytes join, so a cut that is missed or made up changes the pieces on both sides.
         pairs = [(left, right) for left in ALPHABET for right in ALPHABET]
         ranks = {pair: rank for rank, pair in enumerate(pairs)}
-        self.engine = c_engine(ByteBpeModel({}, ranks, pattern, encoding))
-        self.python = python_engine(self.engine.model)
+        model = ByteBpeModel({}, ranks, pattern, encoding)
+        self.engines, self.python = list(engine_on_each_cpu_path(model)), python_engine(model)
 
     def check(self, text):
-        assert self.engine.pieces(text) == self.python.pieces(text)
+        expected = self.python.pieces(text)
+        for engine in self.engines:
+            assert engine.pieces(text) == expected
 
 
 @pytest.mark.parametrize(
     ("pattern", "encoding"), [("gpt2", "utf-8"), ("sapnous", "utf-8"), ("sapnous", "latin-1")]
 )
-def test_random_texts_split_alike(cpu_path, pattern, encoding):
+def test_random_texts_split_alike(pattern, encoding):
     word_ends = WordEnds(PATTERNS[pattern], encoding)
     tails = texts if encoding == "utf-8" else latin1_texts
 
@@ -53,15 +62,12 @@ def test_random_texts_split_alike(cpu_path, pattern, encoding):
 
 
 @pytest.mark.parametrize("pattern", PATTERNS)
-def test_every_code_point(monkeypatch, pattern):
+def test_every_code_point(pattern):
     """Each code point between a letter, a digit and a sign, which merge with it if they can."""
     ranks = {(left, right): 0 for left in "a1!" for right in ALPHABET}
     ranks = {pair: rank for rank, pair in enumerate(ranks)}
     model = ByteBpeModel({}, ranks, PATTERNS[pattern])
-    engines = []
-    for path in core.cpu_paths():
-        monkeypatch.setenv("TOKENMIRROR_CPU", path)
-        engines.append(c_engine(model))
+    engines = list(engine_on_each_cpu_path(model))
     neighbour_joined = {left + right for left, right in ranks}
     for start in range(0, 0x110000, 0x8000):
         characters = [chr(c) for c in range(start, start + 0x8000) if not 0xD800 <= c < 0xE000]

@@ -7,10 +7,12 @@ import regex
 from outcomes import outcome
 from scenarios import GOLDEN, all_scenarios
 
+from tokenmirror import reference
 from tokenmirror.reference.engines import Engine
 
 SCENARIOS = all_scenarios()
 NOTES = {"departure", "source", "needs_unicode"}
+HUGE = "hard/long-run-crash"  # 300,000 characters, which the reference takes on the demos only
 
 
 @pytest.fixture
@@ -48,6 +50,8 @@ def test_half_gives_the_recorded_results(half, scenario, engines_that_ran, tmp_p
     names, wrong = [], {}
     for case in scenario.cases(half, scenario.model_path(models), tmp_path):
         names.append(case.name)
+        if half is reference and scenario.needs_real_model and case.name.startswith(HUGE):
+            continue
         record, actual = records[case.name], outcome(case.call)
         expected = {key: value for key, value in record.items() if key not in NOTES}
         regex_is_older = regex.search(r"\p{Cn}", record.get("needs_unicode", ""))

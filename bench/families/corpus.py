@@ -28,7 +28,7 @@ print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).
 
 def run_command(model: Path, file: Path, prefix: Path) -> tuple[float, float]:
     """Return the seconds from start to exit, and the peak memory in bytes."""
-    command = ["-m", "tokenmirror.cli", "tokenize", "-m", model, "--kind", "byte-bpe", "-o", prefix]
+    command = ["-m", "tokenmirror.cli", "tokenize", "-m", model, "-o", prefix]
     printed = subprocess.check_output(
         [sys.executable, "-c", MEASURE, sys.executable, *command, file]
     )
@@ -38,13 +38,13 @@ def run_command(model: Path, file: Path, prefix: Path) -> tuple[float, float]:
 
 def check_ids(model: Path, file: Path, prefix: Path) -> None:
     # A batch of one text is one uncut call, like `encode`, without a list of all the ids.
-    whole = fast.load(model, kind="byte-bpe").encode_batch([file.read_bytes().decode()])
+    whole = fast.load(model).encode_batch([file.read_bytes().decode()])
     if not np.array_equal(whole.ids, np.load(f"{prefix}.ids.npy", mmap_mode="r")):
         raise SystemExit("the file's ids are not those of one call")
 
 
 def time_batch(model: Path, documents: list[bytes]) -> float:
-    tokenizer, texts = fast.load(model, kind="byte-bpe"), list(map(bytes.decode, documents))
+    tokenizer, texts = fast.load(model), list(map(bytes.decode, documents))
     start = perf_counter()
     batch = tokenizer.encode_batch(texts)
     seconds = perf_counter() - start
@@ -53,7 +53,7 @@ def time_batch(model: Path, documents: list[bytes]) -> float:
 
 
 def time_function(model: Path, file: Path, prefix: Path) -> float:
-    tokenizer = fast.load(model, kind="byte-bpe")
+    tokenizer = fast.load(model)
     start = perf_counter()
     fast.tokenize_files(tokenizer, file, prefix)
     return perf_counter() - start
