@@ -1,6 +1,6 @@
 #include "word_lookup.h"
 
-enum { LONGEST_CACHED = 255, SLACK = 16 };
+enum { LONGEST_CACHED = 255, SHORT_TEXT = 256, SLACK = 16 };
 enum { FIRST_LINES = 1 << 10, MOST_LINES = 1 << 18, FIRST_SPILL = 1 << 13, MOST_SPILL = 1 << 22 };
 
 static void use_lines(word_cache *cache, cache_line *lines, size_t line_count) {
@@ -248,6 +248,13 @@ tm_status encode_words(word_cache *cache, word_encoder encoder, const uint8_t *t
                        const uint32_t *bounds, size_t count, tm_ids *out) {
     TRY(watch_over(&cache->watch, bounds[count] - bounds[0]));
     TRY(reserve_ids(out, (size_t)bounds[count] - bounds[0] + SLACK));
+    // A short text is mostly last words. In a padded copy it has none.
+    uint8_t padded[SHORT_TEXT + 16];
+    if (length <= SHORT_TEXT) {
+        memset(padded + length, 0, 16);
+        text = memcpy(padded, text, length);
+        length += 16;
+    }
     waiting waiting;
     waiting.encoder = encoder, waiting.word_count = waiting.gap_count = 0;
     memset(waiting.by_hash, 0, sizeof waiting.by_hash);

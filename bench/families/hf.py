@@ -11,13 +11,11 @@ from ..method import OURS, Row, Setting, Side, figure, race, ratio, speed_row, t
 MODELS = {
     "HuggingFaceTB/SmolLM2-135M-Instruct": None,
     "google-bert/bert-base-uncased": "nanotoken",
-    "openai-community/gpt2": "gigatoken",
     "google-t5/t5-small": None,
 }
 
 
 def batch_sides(model: str) -> dict[str, Side]:
-    import gigatoken
     import nanotoken
     import tokenizers
     from huggingface_hub import hf_hub_download
@@ -32,11 +30,6 @@ def batch_sides(model: str) -> dict[str, Side]:
             lambda: fast.load(file),
             lambda tokenizer, texts: tokenizer.encode_batch(texts, parse_special=True),
             fast.Batch.tolist,
-        ),
-        "gigatoken": Side(
-            lambda: gigatoken.Tokenizer(file),
-            lambda tokenizer, texts: tokenizer.encode_batch(texts),
-            lambda out: out.tolist(),
         ),
         "nanotoken": Side(lambda: nanotoken.Tokenizer(file), bare, lambda out: out.to_list()),
         "tokenizers": Side(
@@ -69,6 +62,6 @@ def load(setting: Setting) -> Iterator[Row]:
     """Milliseconds, in a process that has loaded a model before."""
     for model in MODELS:
         seconds = race(batch_sides(model), [b"a"], setting.runs)
-        times = dict.fromkeys((OURS, "gigatoken", "nanotoken", "tokenizers"), "")
+        times = dict.fromkeys((OURS, "nanotoken", "tokenizers"), "")
         times |= {name: figure(1000 * taken.load) for name, taken in seconds.items()}
         yield {"model": model} | times | {"ratio": f"**{ratio(seconds, 'load')}**"}
