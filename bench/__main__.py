@@ -2,9 +2,9 @@
 
 import argparse
 import importlib
-import multiprocessing
 import os
 import pkgutil
+import subprocess
 import sys
 from pathlib import Path
 
@@ -18,7 +18,6 @@ def find_tables() -> None:
 
 
 def print_table(name: str, setting: Setting) -> None:
-    find_tables()
     table = TABLES[name]
     # Before any peer is imported, since they size their thread pools once.
     os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[-table.threads :])
@@ -40,19 +39,20 @@ def main() -> None:
     parser.add_argument("--only", default="", help="a part of the tables' names")
     parser.add_argument("--corpus", action="append", default=[], help="only this one, as in: en")
     parser.add_argument("--runs", type=int, default=5, help="to take the median of")
+    parser.add_argument("--in-this-process", metavar="TABLE", help=argparse.SUPPRESS)
     args = parser.parse_args()
     if not any(args.corpora.glob("*.txt")):
         parser.error(f"{args.corpora} has no *.txt file")
     setting = Setting(args.corpora, args.models, args.sources, args.runs, tuple(args.corpus))
     find_tables()
+    if args.in_this_process:
+        print_table(args.in_this_process, setting)
+        return
     for name, table in TABLES.items():
         if args.only in name and table.against_sources == bool(args.sources):
-            process = multiprocessing.get_context("fork").Process(
-                target=print_table, args=(name, setting)
-            )
-            process.start()
-            process.join()
-            if process.exitcode:
+            # Not through multiprocessing, in whose workers gigatoken keeps to one thread.
+            command = [sys.executable, "-m", "bench", *sys.argv[1:], "--in-this-process", name]
+            if subprocess.run(command).returncode:
                 sys.exit(f"the table {name} failed")
 
 
