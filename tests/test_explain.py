@@ -77,7 +77,7 @@ def test_a_long_text_is_refused(models):
 
 
 def test_the_manuals_example_is_what_the_command_prints(models, pytestconfig):
-    shown = run("explain", "aren't", "--model", models / "gpt2" / "vocab.json").stdout.decode()
+    shown = run("explain", "aren't", "--model", models / "gpt2").stdout.decode()
     assert "(470)" in shown
     assert shown in (pytestconfig.rootpath / "docs" / "command.md").read_text(encoding="utf-8")
 
