@@ -2,9 +2,13 @@
 
 const kernels *kernels_for(tm_cpu cpu) {
 #ifdef __x86_64__
-    if (cpu == TM_CPU_AVX2 && __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2") &&
-        __builtin_cpu_supports("aes"))
+    bool has_avx2 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2") &&
+                    __builtin_cpu_supports("aes");
+    if (cpu == TM_CPU_AVX2 && has_avx2)
         return &avx2_kernels;
+    if (cpu == TM_CPU_AVX512 && has_avx2 && __builtin_cpu_supports("avx512bw") &&
+        __builtin_cpu_supports("avx512vbmi") && __builtin_cpu_supports("avx512vbmi2"))
+        return &avx512_kernels;
 #elif defined(__aarch64__)
     if (cpu == TM_CPU_NEON)
         return &neon_kernels;

@@ -25,7 +25,7 @@ typedef struct {
     void (*copy_known)(const struct word_cache *, struct lookup *);
 } kernels;
 
-extern const kernels portable_kernels, avx2_kernels, neon_kernels;
+extern const kernels portable_kernels, avx2_kernels, avx512_kernels, neon_kernels;
 
 // NULL if this processor lacks the instructions.
 const kernels *kernels_for(tm_cpu cpu);

@@ -1,5 +1,5 @@
 // The kernels for x86-64 processors with AVX2, BMI2 and AES.
-#include "cpu.h"
+#include "cpu_avx2.h"
 #include "merge_lanes.h"
 #include "split.h"
 #include "word_lookup.h"
@@ -94,12 +94,12 @@ AVX2 ALWAYS_INLINE int32_t lowest_key(const lane *lane) {
     return _mm_cvtsi128_si32(_mm_min_epi32(two, _mm_shuffle_epi32(two, 0xB1)));
 }
 
-AVX2 static void run_lanes(const merges *merges, lane *lanes, size_t count) {
+AVX2 void avx2_run_lanes(const merges *merges, lane *lanes, size_t count) {
     run_lanes_with(lowest_key, merges, lanes, count);
 }
 
 // After two rounds of AES, every byte has had a say in every other.
-AVX2 static inline uint32_t hash(word_key key) {
+AVX2 uint32_t avx2_hash(word_key key) {
     __m128i none = _mm_setzero_si128();
     return _mm_cvtsi128_si32(_mm_aesenc_si128(_mm_aesenc_si128((__m128i)key, none), none));
 }
@@ -121,9 +121,10 @@ AVX2 ALWAYS_INLINE void widen(const word_key *value, uint32_t *out) {
     _mm256_storeu_si256((__m256i *)out, _mm256_cvtepu16_epi32((__m128i)*value));
 }
 
-AVX2 static void copy_known(const word_cache *cache, lookup *lookup) {
-    copy_known_with((key_operations){hash, either_value, widen}, cache, lookup);
+AVX2 void avx2_copy_known(const word_cache *cache, lookup *lookup) {
+    copy_known_with((key_operations){avx2_hash, either_value, widen}, cache, lookup);
 }
 
-const kernels avx2_kernels = {classify, find_starts, list_bits, run_lanes, hash, copy_known};
+const kernels avx2_kernels = {classify,       find_starts, list_bits,
+                              avx2_run_lanes, avx2_hash,   avx2_copy_known};
 #endif

@@ -38,7 +38,7 @@ typedef struct {
     uint32_t count;
 } tm_strings;
 
-typedef enum { TM_CPU_PORTABLE, TM_CPU_AVX2, TM_CPU_NEON } tm_cpu;
+typedef enum { TM_CPU_PORTABLE, TM_CPU_AVX2, TM_CPU_AVX512, TM_CPU_NEON } tm_cpu;
 
 bool tm_cpu_supported(tm_cpu cpu);
 

@@ -36,7 +36,12 @@ class Handle(int):
 
 def cpu_paths() -> dict[str, int]:
     """Return the versions of the vector code that this processor can run, the fastest last."""
-    paths = {"portable": lib.TM_CPU_PORTABLE, "avx2": lib.TM_CPU_AVX2, "neon": lib.TM_CPU_NEON}
+    paths = {
+        "portable": lib.TM_CPU_PORTABLE,
+        "avx2": lib.TM_CPU_AVX2,
+        "avx512": lib.TM_CPU_AVX512,
+        "neon": lib.TM_CPU_NEON,
+    }
     return {name: cpu for name, cpu in paths.items() if lib.tm_cpu_supported(cpu)}
 
 
