@@ -42,7 +42,7 @@ def draw(groups: dict[str, dict[str, float]]) -> str:
             'font-family="sans-serif" font-size="12" fill="#222">',
             '<rect width="100%" height="100%" fill="white"/>',
             '<text x="12" y="20" font-size="14" font-weight="bold">'
-            "Speed over the fastest peer: encode_batch, one thread, first pass</text>",
+            "Speed over the fastest peer tried: encode_batch, one thread, first pass</text>",
             *shapes,
             f'<path d="M{peer} {TOP - 6}V{y - GAP}" stroke="#222" stroke-dasharray="3"/>',
             f'<text x="{peer}" y="{TOP - 10}" text-anchor="middle">the peer</text>',
