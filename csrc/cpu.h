@@ -13,7 +13,8 @@ struct word_cache;
 struct lookup;
 
 typedef struct {
-    // See split.h. Each handles `blocks` blocks of 64 bytes.
+    // See split.h. Each handles `blocks` blocks of 64 bytes. `classify` may give any mark to the
+    // bytes of a wide character, which the caller marks again.
     void (*classify)(const struct splitter *, const uint8_t *text, size_t blocks, uint8_t *marks,
                      uint64_t *leads);
     void (*find_starts)(const uint8_t *marks, size_t blocks, uint64_t *starts);

@@ -1,4 +1,4 @@
-// The kernels in plain C. The other versions must give just what these do.
+// The kernels in plain C. The other versions must lead to the same ids.
 #include "cpu.h"
 #include "merge_lanes.h"
 #include "split.h"
