@@ -7,16 +7,17 @@ from itertools import accumulate
 from typing import Any, Self
 
 try:
-    from . import _core as native
+    from ._core import ffi, lib
 except ImportError as error:
     raise ImportError(
         f"tokenmirror.fast needs its C module, which did not load ({error}). Install tokenmirror "
         "with a C compiler and without TOKENMIRROR_NO_C, or use tokenmirror.reference"
     ) from error
 
+from . import _core as native
+
 __all__ = ["Handle", "cpu_paths", "ffi", "lib", "native", "new_handle", "strings", "uint32s"]
 
-ffi, lib = native.ffi, native.lib
 if not lib.py_add_functions(id(native)):
     raise MemoryError
 

@@ -44,4 +44,5 @@ def test_the_reference_installs_and_runs_with_no_compiler(tmp_path):
 
     encoded = python("-S", "-m", "tokenmirror.cli", "encode", "~~", **there)
     assert (encoded.stdout, "using the reference" in encoded.stderr) == ("126 126\n", True)
-    assert "needs its C module" in python("-S", "-c", "import tokenmirror.fast", **there).stderr
+    refusal = python("-S", "-c", "import tokenmirror.fast", **there).stderr
+    assert "needs its C module, which did not load (No module named" in refusal
