@@ -9,9 +9,9 @@ GROUPS = {
     "Llama 2": "Llama 2 batch, one thread",
     "SmolLM2": "tokenizer.json batch, SmolLM2-135M-Instruct, one thread",
     "BERT": "tokenizer.json batch, bert-base-uncased, one thread",
-    "T5": "T5 batch, one thread",
+    "T5 (.model)": "T5 batch, one thread",
 }
-WIDTH, LEFT, RIGHT, TOP, ROW, GAP = 640, 130, 50, 52, 15, 9
+WIDTH, LEFT, RIGHT, TOP, ROW, GAP = 640, 145, 50, 52, 15, 9
 
 
 def ratios(page: str, table: str) -> dict[str, float]:

@@ -61,7 +61,7 @@ def time_function(model: Path, file: Path, prefix: Path) -> float:
 
 @table("A 1 GB file", threads=2)
 def one_gigabyte(setting: Setting) -> Iterator[Row]:
-    """GPT-2 on the corpora, repeated, MB/s. Only the command's time includes start and load."""
+    """GPT-2 on the corpora, repeated, two threads, MB/s. The command's time includes its start."""
     model = setting.models / "gpt2"
     once = [d for corpus in setting.corpus_names() for d in setting.documents(corpus)]
     documents = once * -(-SIZE // sum(map(len, once)))
