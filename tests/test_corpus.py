@@ -134,7 +134,7 @@ def test_the_dtype_fits_the_vocabulary(tokenize, tmp_path, highest, dtype):
         (b'{"body": "a"}', "no field 'text'; it has 'body'"),
         (b'{"text": null}', "the field 'text' is null"),
         (b'["a"]', "a list, where JSON Lines has one object a line"),
-        (b"[" * 5000, "JSON that cannot be read"),
+        (b"[" * 200_000, "JSON that cannot be read"),  # Python 3.13 reads 5,000 deep
         (b'{"text": "caf\xe9"}', "not utf-8; name the file's encoding"),
         (rb'{"text": "many good words, then \ud83d and more"}', r"'\\ud83d' is half a character"),
     ],
