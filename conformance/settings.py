@@ -4,8 +4,8 @@ import math
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
+from ..reference.fork_safety import lazy
 from ..reference.formats.model_file import PathLike
 from ..reference.kinds import find
 from .inputs.corpus import corpus_files
@@ -45,7 +45,7 @@ class Settings:
                 "`only` checks one text, so it cannot go with `corpus` or `exhaustive`"
             )
 
-    @cached_property
+    @lazy
     def files_read(self) -> list[PathLike]:
         _, model_files = find(self.model, self.kind)
         return [*corpus_files(self.corpus), *(file.name for file in model_files.values())]

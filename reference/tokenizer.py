@@ -1,7 +1,6 @@
 """`load` and `Tokenizer`: one interface for every kind of model."""
 
 from collections.abc import Iterable, Mapping
-from functools import cached_property
 from operator import index
 from types import MappingProxyType
 from typing import Any
@@ -10,6 +9,7 @@ from .algorithms.added_tokens import Segment
 from .batch import Batch, splice
 from .engines import Engine, Ids, python_engine
 from .engines.base import check_text
+from .fork_safety import lazy
 from .formats.model_file import ModelFile, PathLike
 from .kinds import KINDS, Files, find
 from .kinds.model import Cut
@@ -37,7 +37,7 @@ class Tokenizer:
         self._engine = self._new_engine(self._model.core)
         self._needs_cutting = self._model.cut_plain is not None
 
-    @cached_property
+    @lazy
     def _special_engine(self) -> Engine:
         return self._engine.parsing_special()
 

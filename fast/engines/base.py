@@ -7,12 +7,12 @@ it is the reference's to the letter.
 
 import os
 from collections.abc import Mapping, Sequence
-from functools import cached_property
 from typing import Any, NoReturn
 
 from ...reference.batch import Batch
 from ...reference.engines import Engine, Ids
 from ...reference.engines.base import check_text
+from ...reference.fork_safety import lazy
 from ..core import Handle, ffi, lib, native
 
 _encode = native.encode
@@ -43,7 +43,7 @@ class CEngine(Engine):
         """Return the number for each id, or raise what the reference raises."""
         return [self._number_of_id[id_] for id_ in self.model.known_ids(ids)]
 
-    @cached_property
+    @lazy
     def _number_of_id(self) -> Mapping[int, int]:
         return {id_: number for number, id_ in enumerate(self._ids)}
 
@@ -96,7 +96,7 @@ class CEngine(Engine):
     def _decode(self, numbers: Any, limit: int, errors: str) -> str:
         return native.decode(self._handle, numbers, limit, errors)
 
-    @cached_property
+    @lazy
     def _id_array(self) -> Any:
         import numpy as np
 

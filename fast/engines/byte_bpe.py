@@ -2,13 +2,13 @@
 
 import codecs
 from collections.abc import Mapping, Sequence
-from functools import cached_property
 from itertools import chain
 from operator import concat, itemgetter
 from typing import Any
 
 from ...reference.algorithms.byte_alphabet import ALPHABET, BYTE_OF, unspell
 from ...reference.engines.byte_bpe import ByteBpeModel
+from ...reference.fork_safety import lazy
 from ..core import lib, new_handle, strings, uint32s
 from ..unicode_classes import class_table
 from .base import CEngine, counts_up
@@ -50,7 +50,7 @@ class CByteBpeEngine(CEngine):
     def _check(self, text: str) -> None:
         self.model.check(text)
 
-    @cached_property
+    @lazy
     def _number_of_id(self) -> Mapping[int, int]:
         number_of = _numbers(self._pieces)
         return {id_: number_of[piece] for id_, piece in self.model.piece_of.items()}

@@ -1,7 +1,6 @@
 """SentencePiece in C: csrc/sentencepiece.c."""
 
 from array import array
-from functools import cached_property
 from typing import Any
 
 from ...reference.algorithms.character_map import CharacterMap
@@ -13,6 +12,7 @@ from ...reference.engines.sentencepiece import (
     SentencePieceEngine,
     SentencePieceModel,
 )
+from ...reference.fork_safety import lazy
 from ..core import ffi, lib, native, new_handle, strings, uint32s
 from .base import CEngine
 
@@ -46,7 +46,7 @@ class CSentencePieceEngine(CEngine, BytesEngine):
     def widths(self, normalized: str) -> list[int]:
         return self._twin.widths(normalized)
 
-    @cached_property
+    @lazy
     def _twin(self) -> SentencePieceEngine:
         return SentencePieceEngine(self.model)
 

@@ -20,10 +20,10 @@ The patterns of byte-level models match every part of a text, so each match is a
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
 
 import regex
 
+from ..fork_safety import lazy
 from . import split
 from .matches import matches
 
@@ -38,7 +38,7 @@ class Split:
     invert: bool = False
     """Whether matches and the text between them change roles."""
 
-    @cached_property
+    @lazy
     def compiled(self) -> regex.Pattern[str]:
         return regex.compile(self.pattern)
 

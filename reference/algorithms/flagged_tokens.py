@@ -15,11 +15,11 @@ Without `parse_special` a special token is left as text, and nothing is looked f
 
 import re
 from collections.abc import Iterable, Iterator
-from functools import cached_property
 from typing import NamedTuple
 
 import regex
 
+from ..fork_safety import lazy
 from .added_tokens import any_of
 
 WORD_CHARACTER = regex.compile(r"\w")
@@ -72,7 +72,7 @@ class FlaggedTokens:
         if done < len(text):
             yield Part(done, len(text), None)
 
-    @cached_property
+    @lazy
     def _pattern(self) -> re.Pattern[str]:
         return any_of((len(text), re.escape(text)) for text in self.by_text)
 

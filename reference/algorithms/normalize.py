@@ -18,10 +18,10 @@ byte that is not UTF-8, U+FFFD.
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import dropwhile
 from typing import NamedTuple
 
+from ..fork_safety import lazy
 from .character_map import CharacterMap
 from .trie import Trie
 
@@ -83,7 +83,7 @@ class Normalizer:
             yield part
             start = part.end
 
-    @cached_property
+    @lazy
     def _symbol_trie(self) -> Trie[bytes]:
         return Trie(symbol.encode() for symbol in self.symbols)
 

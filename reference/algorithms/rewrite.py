@@ -12,12 +12,12 @@ each new character came from.
 import unicodedata
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import groupby
 from typing import Literal, NamedTuple, Protocol
 
 import regex
 
+from ..fork_safety import lazy
 from .matches import matches
 
 WHITESPACE = "\t\n\v\f\r \x85\xa0\u1680\u2028\u2029\u202f\u205f\u3000" + "".join(
@@ -128,7 +128,7 @@ class EachOf:
     written: str
     template: Literal["", " ", " {} "]
 
-    @cached_property
+    @lazy
     def ranges(self) -> list[range]:
         ends = [part.split("-") for part in self.written.split()]
         return [range(int(pair[0], 16), int(pair[-1], 16) + 1) for pair in ends]
@@ -136,7 +136,7 @@ class EachOf:
     def edits(self, text: str) -> Iterator[Edit]:
         return (Edit(*c.span(), self.template.format(c[0])) for c in self._members.finditer(text))
 
-    @cached_property
+    @lazy
     def _members(self) -> regex.Pattern[str]:
         return regex.compile(
             "[" + "".join(rf"\U{r[0]:08X}-\U{r[-1]:08X}" for r in self.ranges) + "]"

@@ -18,9 +18,10 @@ Sapnous has the same rules over other classes. Digits, marks and `_` count as le
 """
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import regex
+
+from ..fork_safety import lazy
 
 
 @dataclass(frozen=True)
@@ -40,7 +41,7 @@ class WordPattern:
         ]
         return "|".join(rules)
 
-    @cached_property
+    @lazy
     def compiled(self) -> regex.Pattern[str]:
         return regex.compile(self.source)
 

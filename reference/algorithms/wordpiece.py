@@ -21,8 +21,9 @@ CPM-2 gives one unknown piece for the character, and BERT gives one for the whol
 
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
-from functools import cached_property
 from typing import NamedTuple
+
+from ..fork_safety import lazy
 
 PREFIX = "##"
 
@@ -39,7 +40,7 @@ class WordPiece:
     continued: Callable[[str], str]
     """How the vocabulary spells a stretch that does not start its word."""
 
-    @cached_property
+    @lazy
     def longest_piece(self) -> int:
         return max(map(len, self.vocab), default=0)
 

@@ -4,9 +4,9 @@ import os
 import stat
 from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path
 
+from ..fork_safety import lazy
 from ..formats.model_file import PathLike
 from . import sizes
 
@@ -33,7 +33,7 @@ class Input:
     def length(self) -> int:
         return (self.end or self.size or 0) - self.start
 
-    @cached_property
+    @lazy
     def lines_before(self) -> int:
         """Only an error needs this, so only an error pays for it."""
         if not (self.path and self.start):

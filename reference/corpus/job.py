@@ -1,9 +1,9 @@
 """A tokenizer with its options: what is asked for, and the manifest that records it."""
 
 from dataclasses import asdict, dataclass
-from functools import cached_property
 from typing import Any
 
+from ..fork_safety import lazy
 from ..formats.model_file import model_hash
 from ..tokenizer import Tokenizer
 from .arrays import Tally
@@ -34,13 +34,13 @@ class Job:
     def dtype(self) -> str:
         return "uint16" if self.tokenizer.vocab_size <= 1 << 16 else "uint32"
 
-    @cached_property
+    @lazy
     def before(self) -> list[int]:
         """The ids that start each document."""
         tokens = self.tokenizer._model.before if self.options.add_special else ()
         return [token.id for token in tokens]
 
-    @cached_property
+    @lazy
     def after(self) -> list[int]:
         """The ids that end each document. One EOS is enough."""
         tokens = self.tokenizer._model.after if self.options.add_special else ()
@@ -49,7 +49,7 @@ class Job:
             ids.append(eos_id)
         return ids
 
-    @cached_property
+    @lazy
     def settings(self) -> dict[str, Any]:
         """All that decides the output, beside the input."""
         tokenizer = self.tokenizer

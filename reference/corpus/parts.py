@@ -1,10 +1,11 @@
 """Cutting a long document into parts that can be encoded apart. cuts.py says where, and why."""
 
 from collections.abc import Iterable, Iterator
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from itertools import compress, count
 from typing import NamedTuple
 
+from ..fork_safety import lazy
 from ..tokenizer import Tokenizer
 from . import sizes
 from .cuts import Rule, rule_for
@@ -53,7 +54,7 @@ class Cutter:
         text = (block[first - 1] if first else held[-1][-1]) + block[first : last + 1]
         return next(compress(count(first), map(self._allows, text, text[1:])), None)
 
-    @cached_property
+    @lazy
     def _allows(self) -> Rule | None:
         rule = rule_for(self._tokenizer, parse_special=self._parse_special)
         if rule is None:

@@ -2,12 +2,12 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Literal
 
 from ..algorithms.byte_alphabet import spell, unspell
 from ..algorithms.merge import Pair, merge
 from ..algorithms.split import GPT2, WordPattern
+from ..fork_safety import lazy
 from .base import Engine, Ids, MissingPieceError, check_text, ids_among
 
 
@@ -24,7 +24,7 @@ class ByteBpeModel:
     unknown_id: int | None = None
     """The id of a piece that the vocabulary lacks. Without one, such a piece is an error."""
 
-    @cached_property
+    @lazy
     def piece_of(self) -> Mapping[int, str]:
         return {id_: piece for piece, id_ in self.vocab.items()}
 

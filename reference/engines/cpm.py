@@ -4,11 +4,11 @@ import re
 import sys
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Literal
 
 from ..algorithms.space_filter import drop_spaces, restore_spaces
 from ..algorithms.wordpiece import PREFIX, Match, WordPiece
+from ..fork_safety import lazy
 from ..formats.jieba_files import stock_segmenter
 from .base import Engine, Ids, check_text, ids_among
 
@@ -40,11 +40,11 @@ class CpmModel:
     unknown: str = "<unk>"
     longest_word: float = 200
 
-    @cached_property
+    @lazy
     def wordpiece(self) -> WordPiece:
         return WordPiece(self.vocab, continued)
 
-    @cached_property
+    @lazy
     def piece_of(self) -> Mapping[int, str]:
         return {id_: piece for piece, id_ in self.vocab.items()}
 
@@ -60,13 +60,13 @@ class CpmModel:
     def known_ids(self, ids: Ids) -> list[int]:
         return ids_among(self.piece_of, ids)
 
-    @cached_property
+    @lazy
     def spaced(self) -> frozenset[str]:
         """The pieces between which a space goes without saying."""
         others = (piece for piece, id_ in self.vocab.items() if id_ != self.space_id)
         return frozenset(piece for piece in others if not find_chinese(piece))
 
-    @cached_property
+    @lazy
     def joined(self) -> frozenset[str]:
         """The pieces that decoding joins to the one before, without their `##`."""
         pieces = self.spaced if self.joins_pieces else ()

@@ -10,13 +10,13 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import NamedTuple, Self
 
 from ..algorithms.delimit import Split
 from ..algorithms.flagged_tokens import FlaggedTokens
 from ..algorithms.join_pieces import Decoder, Joiner
 from ..algorithms.rewrite import Step, edited
+from ..fork_safety import lazy
 from .base import Engine, Ids, check_text, ids_among
 from .hf_words import Bpe, WordModel
 
@@ -93,7 +93,7 @@ class HfModel:
     def id_of(self, piece: str) -> int:
         return self.added[piece] if piece in self.added else self.words.vocab[piece]
 
-    @cached_property
+    @lazy
     def piece_of(self) -> Mapping[int, str]:
         return {id_: piece for ids in (self.words.vocab, self.added) for piece, id_ in ids.items()}
 

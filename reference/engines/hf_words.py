@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import NamedTuple
 
 from ..algorithms.byte_alphabet import ALPHABET, BYTE_OF, spell
@@ -10,6 +9,7 @@ from ..algorithms.merge import Pair
 from ..algorithms.merge_singly import single_merges
 from ..algorithms.unigram import Unigram, best_path
 from ..algorithms.wordpiece import WordPiece
+from ..fork_safety import lazy
 from .sentencepiece import BYTE_PIECES, UNKNOWN_PENALTY
 
 
@@ -43,7 +43,7 @@ class Bpe:
     ignore_merges: bool = False
     """Whether a word that is in the vocabulary is taken as it stands."""
 
-    @cached_property
+    @lazy
     def ranks(self) -> Mapping[Pair, int]:
         piece_of = {id_: piece for piece, id_ in self.vocab.items()}
         pairs = zip(self.merges.lefts, self.merges.rights, strict=True)
@@ -66,7 +66,7 @@ class Bpe:
     def whole_word(self, word: str) -> str | None:
         return self.whole_words.get(word.encode()) if self.ignore_merges else None
 
-    @cached_property
+    @lazy
     def whole_words(self) -> Mapping[bytes, str]:
         # Where a piece that was added by hand has the bytes of a regular one, the latter wins.
         pieces = sorted(self.vocab, key=lambda piece: set(piece) <= BYTE_OF.keys())
@@ -101,7 +101,7 @@ class WordPieces:
     prefix: str
     longest_word: float
 
-    @cached_property
+    @lazy
     def wordpiece(self) -> WordPiece:
         return WordPiece(self.vocab, self.prefix.__add__)
 
@@ -128,11 +128,11 @@ class Unigrams:
     unknown: str
     byte_fallback: bool
 
-    @cached_property
+    @lazy
     def unknown_score(self) -> float:
         return min(self.scores) - UNKNOWN_PENALTY
 
-    @cached_property
+    @lazy
     def unigram(self) -> Unigram:
         scores = {piece: self.scores[id_] for piece, id_ in self.vocab.items()}
         return Unigram(scores, self.unknown_score)

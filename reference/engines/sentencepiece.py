@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from enum import IntEnum
-from functools import cached_property
 from typing import Literal, Protocol
 
 from ..algorithms.detokenize import Detokenizer, Printable, Surface
@@ -12,6 +11,7 @@ from ..algorithms.merge_by_score import merge_by_score, rank_by_score
 from ..algorithms.normalize import SPACE_MARK, Normalizer
 from ..algorithms.trie import Trie
 from ..algorithms.unigram import Unigram, float32
+from ..fork_safety import lazy
 from .base import Engine, Ids, UnknownIdError, check_text, id_list
 
 UNKNOWN_PENALTY = 10
@@ -44,21 +44,21 @@ class SentencePieceModel:
     def ids_of_type(self, *types: PieceType) -> dict[str, int]:
         return {self.pieces[id_]: id_ for id_, type_ in enumerate(self.types) if type_ in types}
 
-    @cached_property
+    @lazy
     def vocab(self) -> Mapping[str, int]:
         """The pieces that text can turn into."""
         return self.ids_of_type(PieceType.NORMAL, PieceType.USER_DEFINED)
 
-    @cached_property
+    @lazy
     def unknown_id(self) -> int:
         return self.types.index(PieceType.UNKNOWN)
 
-    @cached_property
+    @lazy
     def byte_ids(self) -> list[int]:
         ids = self.ids_of_type(PieceType.BYTE)
         return [ids[piece] for piece in BYTE_PIECES]
 
-    @cached_property
+    @lazy
     def unknown_score(self) -> float:
         normal = (s for s, t in zip(self.scores, self.types, strict=True) if t == PieceType.NORMAL)
         largest_float32 = 3.4028234663852886e38
@@ -162,20 +162,20 @@ class SentencePieceEngine(BytesEngine):
         text = "".join(parts) + detokenizer.flush()
         return model.denormalizer.normalize(text.encode()) if model.denormalizer else text
 
-    @cached_property
+    @lazy
     def unigram(self) -> Unigram:
         scores = {piece: self.model.unigram_score(id_) for piece, id_ in self.model.vocab.items()}
         return Unigram(scores, self.model.unknown_score)
 
-    @cached_property
+    @lazy
     def ranks(self) -> Mapping[str, int]:
         ids = self.model.ids_of_type(PieceType.NORMAL, PieceType.UNUSED)
         return rank_by_score({piece: self.model.scores[id_] for piece, id_ in ids.items()})
 
-    @cached_property
+    @lazy
     def _unused(self) -> Mapping[str, int]:
         return self.model.ids_of_type(PieceType.UNUSED)
 
-    @cached_property
+    @lazy
     def _symbol_trie(self) -> Trie[str]:
         return Trie(self.model.normalizer.symbols)

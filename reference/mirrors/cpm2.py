@@ -3,7 +3,6 @@
 import warnings
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
-from functools import cached_property
 from types import MappingProxyType
 from typing import Any
 
@@ -12,6 +11,7 @@ import six
 from ..engines import Engine, Ids, python_engine
 from ..engines.base import UnknownIdError, id_list
 from ..engines.cpm import SPACE, STAND_INS, CpmModel, cut_words
+from ..fork_safety import lazy
 from ..formats.model_file import ModelFile, PathLike
 from ..formats.places import DEMOS
 from ..formats.vocab_txt import read_vocab
@@ -104,7 +104,7 @@ class WordpieceTokenizer:
     def vocab(self) -> Mapping[str, int]:
         return MappingProxyType(self._vocab)
 
-    @cached_property
+    @lazy
     def _engine(self) -> _LiveEngine:
         pieces = _numbered(piece for piece in self._vocab if isinstance(piece, str))
         return _LiveEngine(CpmModel(pieces, "whole"), self._new_engine)
@@ -178,7 +178,7 @@ class EncDecTokenizer:
         """For each id, whether it is neither Chinese nor the space."""
         return MappingProxyType(self._en_vocab)
 
-    @cached_property
+    @lazy
     def _en_vocab(self) -> dict[int, bool]:
         model = self._model
         spaced = {id_: piece in model.spaced for piece, id_ in model.vocab.items()}

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Callable, Sequence
-from functools import cached_property
 from itertools import chain, groupby
 from typing import Any, Literal
 
@@ -15,6 +14,7 @@ from ..engines.sentencepiece import (
     SentencePieceEngine,
     SentencePieceModel,
 )
+from ..fork_safety import lazy
 from ..formats.model_file import ModelFile, PathLike
 from ..formats.places import DEMOS, SENTENCEPIECE
 from ..formats.sentencepiece_file import SentencePieceFile, read_sentencepiece
@@ -82,7 +82,7 @@ class ExLlamaTokenizer:
         self._engine = type(self)._new_engine(file.model)
         return file
 
-    @cached_property
+    @lazy
     def tokenizer(self) -> Any:
         """A real SentencePieceProcessor, for callers who reach through. Nothing here uses it."""
         from sentencepiece import SentencePieceProcessor

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from copy import copy
 from dataclasses import replace
-from functools import cached_property
 from typing import Any, Self
 
 from ....reference.batch import Batch
 from ....reference.engines.hf import HfModel
+from ....reference.fork_safety import lazy
 from ...core import Handle, engine_handle, ffi, lib, native, new_handle, strings
 from ..base import CEngine, counts_up
 from .stages import Fields, NeedsRegexError, stage_fields, text_fields
@@ -63,7 +63,7 @@ class CHfEngine(CEngine):
     def _decode(self, numbers: Any, limit: int, errors: str) -> str:
         return native.decode(self._decoding_handle, numbers, limit, errors)
 
-    @cached_property
+    @lazy
     def _decoding_handle(self) -> Handle:
         """Made on first use, since it respells every piece twice."""
         if (decoder := self.model.decoder) is None:
