@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from .terminal import visible
+from ..explain.visible import visible
 
 COLOURS = ("bright_cyan", "bright_yellow", "bright_green", "bright_magenta")
 

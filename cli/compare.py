@@ -6,10 +6,11 @@ from typing import Annotated, Any
 
 import typer
 
+from ..explain.visible import visible
 from ..reference.formats.places import demo_names
 from . import options
 from .chips import print_chips, tokens
-from .terminal import describe, note, visible
+from .terminal import describe, note
 
 ModelsOption = Annotated[
     list[str] | None,

@@ -7,8 +7,8 @@ from typing import Annotated
 
 import typer
 
+from ..explain.visible import visible
 from . import options
-from .terminal import visible
 
 IdsArgument = Annotated[
     list[str] | None,

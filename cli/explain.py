@@ -1,17 +1,18 @@
 """`tokenmirror explain`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
-from .. import reference
+from ..explain import explain as panels_for
+from ..explain.page import page
+from ..explain.visible import visible
+from ..reference.pipeline.drawings.panel import Panel
+from ..reference.tokenizer import pipeline_of, source_of
 from . import options
 from .output_file import STANDARD_OUTPUT, check_writable, save
-from .terminal import note, visible
-
-if TYPE_CHECKING:
-    from ..reference.explain.stages import Stage
+from .terminal import note
 
 HtmlOption = Annotated[
     Path | None,
@@ -31,31 +32,28 @@ def explain(
     html: HtmlOption = None,
 ) -> None:
     """Show each stage of encoding a short text."""
-    from ..reference.explain import explain as stages_for
-    from .explain_page import page
-
     text = options.read_input(text, file, encoding)
     with options.tokenizer_for(model, kind, corrected) as tokenizer:
-        readable = reference.Tokenizer(tokenizer.kind, tokenizer._files, corrected)
-        stages = stages_for(readable, text, parse_special=parse_special, add_special=add_special)
+        pipeline = pipeline_of(tokenizer)
+        panels = panels_for(pipeline, text, parse_special=parse_special, add_special=add_special)
         if html is not None:
-            model_files = [part.name for part in tokenizer._files.values()]
+            model_files = [part.name for part in source_of(tokenizer).files.values()]
             check_writable(html, inputs=[file, *model_files] if file else model_files)
-            save(html, page(text, model or options.DEMO, stages))
+            save(html, page(text, model or options.DEMO, panels))
     if html is None:
-        print_stages(stages)
+        print_panels(panels)
     elif html != STANDARD_OUTPUT:
         note(f"wrote {html}")
 
 
-def print_stages(stages: "list[Stage]") -> None:
+def print_panels(panels: list[Panel]) -> None:
     from rich.console import Console
     from rich.text import Text
 
     console = Console(soft_wrap=True)
-    for stage in stages:
-        console.print(Text.assemble("\n", (stage.title, "bold"), "  ", (stage.about, "dim")))
-        for step in stage.steps:
+    for panel in panels:
+        console.print(Text.assemble("\n", (panel.title, "bold"), "  ", (panel.about, "dim")))
+        for step in panel.steps:
             line = Text("  ")
             for bar in step.bars:
                 if bar.look != "tried":

@@ -10,9 +10,10 @@ from typing import Annotated
 
 import typer
 
+from ..explain.visible import visible
 from ..reference import tokenize_files
 from . import options
-from .terminal import note, visible
+from .terminal import note
 
 ESCAPE = re.compile(r"\\(?:[nrtf0\\]|x[0-9a-fA-F]{2}|u[0-9a-fA-F]{4})")
 

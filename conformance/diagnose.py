@@ -12,10 +12,10 @@ from contextlib import suppress
 from itertools import accumulate, combinations, islice, pairwise, product
 from typing import NamedTuple
 
+from .anatomy import Anatomy
 from .candidates.protocol import Failure
 from .classes import class_of, rarest_class
 from .compare import Comparer, Mismatch
-from .families import Family
 from .judge import Judge
 from .unicode_version import comes_from_newer_unicode
 
@@ -62,7 +62,7 @@ def _parting(
     judge: Judge,
     comparer: Comparer | None,
 ) -> tuple[str, str]:
-    family, text = judge.family, mismatch.text
+    anatomy, text = judge.anatomy, mismatch.text
     if None in judge.pieces(actual):
         return "merge", "ids that the vocabulary lacks"
     if comes_from_newer_unicode(mismatch, judge):
@@ -70,18 +70,18 @@ def _parting(
     for token, id_ in judge.tokenizer.special_tokens.items():
         if token in text and id_ in (*expected, *actual):
             return "split", "special tokens in the text"
-        if id_ != family.unknown_id and actual.count(id_) > expected.count(id_):
+        if id_ != anatomy.unknown_id and actual.count(id_) > expected.count(id_):
             return "normalize", "added special tokens"
-    cuts_words = family.splits_letters or family.has_unicode_classes
+    cuts_words = anatomy.splits_letters or anatomy.has_unicode_classes
     if not cuts_words and sorted(expected) == sorted(actual):  # some cut would mimic any tie
         return "merge", "ties between the same pieces"
-    if (moved := _moved_cuts(family, text, actual)) and _is_rule(family, moved, text, comparer):
+    if (moved := _moved_cuts(anatomy, text, actual)) and _is_rule(anatomy, moved, text, comparer):
         return "split", rarest_class(text)
     if not moved:
-        if family.unknown_id in (*expected, *actual):  # which hides the text that it stands for
-            unchanged = set(text) - {" "} <= set(family.normalize(text))
+        if anatomy.unknown_id in (*expected, *actual):  # which hides the text that it stands for
+            unchanged = set(text) - {" "} <= set(anatomy.normalize(text))
             return ("merge", "unknown pieces") if unchanged else ("normalize", "characters")
-        ours, theirs = (b"".join(map(family.surface, ids)) for ids in (expected, actual))
+        ours, theirs = (b"".join(map(anatomy.surface, ids)) for ids in (expected, actual))
         if ours != theirs:
             spacing = _squeezed(ours) == _squeezed(theirs)
             return "normalize", "spacing" if spacing else "characters"
@@ -99,63 +99,63 @@ def _squeezed(data: bytes) -> bytes:
     return b"".join(data.split())
 
 
-def _cuts(family: Family, normalized: str) -> set[int]:
-    return set(accumulate(map(len, family.split(normalized)[:-1])))
+def _cuts(anatomy: Anatomy, normalized: str) -> set[int]:
+    return set(accumulate(map(len, anatomy.split(normalized)[:-1])))
 
 
-def _ids_if_moved(family: Family, text: str, moved: set[int]) -> list[int] | None:
+def _ids_if_moved(anatomy: Anatomy, text: str, moved: set[int]) -> list[int] | None:
     """Return the ids with a cut made at each of these places that has none, and no other there."""
-    normalized = family.normalize(text)
-    cuts = sorted({0, len(normalized)} | (_cuts(family, normalized) ^ moved))
+    normalized = anatomy.normalize(text)
+    cuts = sorted({0, len(normalized)} | (_cuts(anatomy, normalized) ^ moved))
     with suppress(ValueError, KeyError):
-        return family.merge([normalized[start:end] for start, end in pairwise(cuts)])
+        return anatomy.merge([normalized[start:end] for start, end in pairwise(cuts)])
     return None
 
 
-def _moved_cuts(family: Family, text: str, actual: list[int]) -> set[int]:
+def _moved_cuts(anatomy: Anatomy, text: str, actual: list[int]) -> set[int]:
     """Return the fewest places at which other cuts would give the candidate's ids."""
     if len(text) > LONGEST_TO_RESPLIT:
         return set()
-    normalized = family.normalize(text)
-    cuts = _cuts(family, normalized)
+    normalized = anatomy.normalize(text)
+    cuts = _cuts(anatomy, normalized)
     places = sorted(range(1, len(normalized)), key=lambda place: place not in cuts)
     choices = (set(moved) for count in (1, 2, 3) for moved in combinations(places, count))
     fitting = (
-        m for m in islice(choices, MOST_RESPLITS) if _ids_if_moved(family, text, m) == actual
+        m for m in islice(choices, MOST_RESPLITS) if _ids_if_moved(anatomy, text, m) == actual
     )
     return next(fitting, set())
 
 
-def _is_rule(family: Family, moved: set[int], text: str, comparer: Comparer | None) -> bool:
+def _is_rule(anatomy: Anatomy, moved: set[int], text: str, comparer: Comparer | None) -> bool:
     """Tell a splitter's cut from a merge that did not happen, which gives the same ids.
 
     A splitter sees only classes, so it would cut texts with other letters or digits alike.
     """
-    normalized = family.normalize(text)
-    if _cuts(family, normalized):
+    normalized = anatomy.normalize(text)
+    if _cuts(anatomy, normalized):
         return True  # merging sees one word at a time, so its faults shrink to one word
     votes = 0
     if comparer:
-        for probe, if_cut in islice(_probes(family, text, moved), MOST_PROBES):
+        for probe, if_cut in islice(_probes(anatomy, text, moved), MOST_PROBES):
             mismatch = comparer.one(probe, "encode")
             votes += -1 if mismatch is None else mismatch.actual == if_cut
     if votes:
         return votes > 0
     left, right = map(class_of, normalized[min(moved) - 1 : min(moved) + 1])
-    return family.splits_letters or left != right
+    return anatomy.splits_letters or left != right
 
 
-def _probes(family: Family, text: str, moved: set[int]) -> Iterator[tuple[str, list[int]]]:
+def _probes(anatomy: Anatomy, text: str, moved: set[int]) -> Iterator[tuple[str, list[int]]]:
     """Yield like texts in which the same cuts would show, with the ids that they would give."""
-    normalized = family.normalize(text)
-    cuts = _cuts(family, normalized)
+    normalized = anatomy.normalize(text)
+    cuts = _cuts(anatomy, normalized)
     place = min(moved) - (len(normalized) - len(text))  # a normalizer may have added a prefix
     beside = [at for at in (place - 1, place) if 0 <= at < len(text)]
     for index, at in product(range(max(map(len, FAMILIAR))), beside):
         others = next((group for group in FAMILIAR if text[at] in group), "")
         probe = text[:at] + others[index : index + 1] + text[at + 1 :]
         if len(probe) == len(text) and probe != text:
-            if_cut = _ids_if_moved(family, probe, moved)
-            alike = _cuts(family, family.normalize(probe)) == cuts
-            if if_cut and alike and if_cut != _ids_if_moved(family, probe, set()):
+            if_cut = _ids_if_moved(anatomy, probe, moved)
+            alike = _cuts(anatomy, anatomy.normalize(probe)) == cuts
+            if if_cut and alike and if_cut != _ids_if_moved(anatomy, probe, set()):
                 yield probe, if_cut

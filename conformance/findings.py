@@ -149,11 +149,11 @@ class Findings:
         return mismatch.call, bool(recent_characters(mismatch.text)), *shapes
 
     def _shape(self, token: int | str) -> Hashable:
-        family = self._comparer.judge.family
+        anatomy = self._comparer.judge.anatomy
         if isinstance(token, int):
-            if family.piece(token) is None or token in self._comparer.judge.tokenizer.special_ids:
-                return family.piece(token)
-            token = family.surface(token).decode(errors="replace")
+            if anatomy.piece(token) is None or token in self._comparer.judge.tokenizer.special_ids:
+                return anatomy.piece(token)
+            token = anatomy.surface(token).decode(errors="replace")
         return tuple(name for name, _ in groupby(map(class_of, token)))
 
 

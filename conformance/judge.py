@@ -1,16 +1,20 @@
 """The reference as the judge: what each text must give, and how it got there."""
 
+import logging
 import os
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
 from .. import reference
 from ..reference.formats.model_file import PathLike, file_hashes, model_hash
-from .families import FAMILIES
+from ..reference.pipeline import Segment
+from ..reference.tokenizer import pipeline_of, source_of
+from .anatomy import Anatomy
 
 
-class Stages(NamedTuple):
+class Trace(NamedTuple):
+    """What a text is after each stage."""
+
     normalized: str
     words: list[str]
     pieces: list[str]
@@ -31,10 +35,18 @@ class Judge:
         self.corrected, self.parse_special = corrected, parse_special
         self.tokenizer = reference.load(model, kind=kind, corrected=corrected)
         self.kind = self.tokenizer.kind
-        self.files = self.tokenizer._files
-        core = self.tokenizer._engine_for(parse_special).model
-        self.family = FAMILIES[self.kind](replace(self.tokenizer._model, core=core), self.files)
-        self.ids("a中")  # loads what is loaded on first use, before any clock runs
+        self.files, self.pipeline = source_of(self.tokenizer).files, pipeline_of(self.tokenizer)
+        self.anatomy = Anatomy(self.pipeline, parse_special)
+        self._warm_up()
+
+    def _warm_up(self) -> None:
+        """Load what is loaded on first use, before any clock runs, and without jieba's log."""
+        logger = logging.getLogger("jieba")
+        was_disabled, logger.disabled = logger.disabled, True
+        try:
+            self.ids("a中")
+        finally:
+            logger.disabled = was_disabled
 
     def ids(self, text: str) -> list[int] | None:
         """Return the ids that the text must have, or None if the reference refuses it."""
@@ -44,20 +56,17 @@ class Judge:
             return None
 
     def pieces(self, ids: Sequence[int]) -> list[str | None]:
-        return [self.family.piece(id_) for id_ in ids]
+        return [self.anatomy.piece(id_) for id_ in ids]
 
-    def stages(self, text: str) -> Stages | None:
-        """Return each stage's result. A token that was cut out of the text is one word."""
+    def trace(self, text: str) -> Trace | None:
+        """An added token counts as one word."""
         if (ids := self.ids(text)) is None:
             return None
         words: list[str] = []
-        for part in self.tokenizer._segments(text, self.parse_special, False):
-            if isinstance(part, str):
-                words += self.family.split(self.family.normalize(part))
-            else:
-                words.append(part.text)
+        for segment in self.pipeline.marked_segments(Segment.of(text), self.parse_special):
+            words += [segment.text] if segment.token else self.anatomy.split(segment.text)
         pieces = [piece or "" for piece in self.pieces(ids)]
-        return Stages("".join(words), words, pieces, ids, self.tokenizer.decode(ids))
+        return Trace("".join(words), words, pieces, ids, self.tokenizer.decode(ids))
 
     def describe(self) -> dict[str, object]:
         """Say exactly what the judge is, for the head of a report or of a file of vectors."""

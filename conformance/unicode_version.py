@@ -22,14 +22,14 @@ def recent_characters(text: str) -> list[str]:
 
 def comes_from_newer_unicode(mismatch: Mismatch, judge: Judge) -> bool:
     """Say whether the reference would agree with the candidate, had it not heard of a character."""
-    family = judge.family
-    if not family.has_unicode_classes or mismatch.call != "encode":
+    anatomy = judge.anatomy
+    if not anatomy.has_unicode_classes or mismatch.call != "encode":
         return False
-    text = family.normalize(mismatch.text)
+    text = anatomy.normalize(mismatch.text)
     recent = recent_characters(text)
     for unheard_of in [recent, *recent] if recent else []:
         masked = text.translate(dict.fromkeys(map(ord, unheard_of), NEVER_ASSIGNED))
-        cuts = accumulate(map(len, family.split(masked)), initial=0)
-        if family.merge([text[start:end] for start, end in pairwise(cuts)]) == mismatch.actual:
+        cuts = accumulate(map(len, anatomy.split(masked)), initial=0)
+        if anatomy.merge([text[start:end] for start, end in pairwise(cuts)]) == mismatch.actual:
             return True
     return False

@@ -40,6 +40,6 @@ def _vectors(judge: Judge, count: int, seed: int) -> Iterator[dict[str, object]]
         # Most languages' JSON readers refuse a lone surrogate.
         usable = text not in seen and len(text) <= LONGEST and not SURROGATE.search(text)
         seen.add(text)
-        if usable and (stages := judge.stages(text)):
-            newer = judge.family.has_unicode_classes and bool(recent_characters(text))
-            yield {"text": text, **stages._asdict(), "source": source, "newer_unicode": newer}
+        if usable and (trace := judge.trace(text)):
+            newer = judge.anatomy.has_unicode_classes and bool(recent_characters(text))
+            yield {"text": text, **trace._asdict(), "source": source, "newer_unicode": newer}

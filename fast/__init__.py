@@ -8,7 +8,7 @@ from ..reference import Batch, tokenize_files
 from ..reference.formats.model_file import PathLike
 from ..reference.kinds import find
 from .cpm2 import EncDecTokenizer, WordpieceTokenizer, cut
-from .engines import c_engine
+from .engine import CEngine
 from .exllama import ExLlamaTokenizer
 
 __all__ = [
@@ -28,19 +28,19 @@ __all__ = [
 class ByteBPEProcessor(reference.ByteBPEProcessor):
     """curated-tokenizers' byte-level BPE."""
 
-    _new_engine = staticmethod(c_engine)
+    _new_engine = CEngine
 
 
 class SapnousTokenizer(reference.SapnousTokenizer):
     """Sapnous's tokenizer, with the calls that it inherits from transformers."""
 
-    _new_engine = staticmethod(c_engine)
+    _new_engine = CEngine
 
 
 class Tokenizer(reference.Tokenizer):
     """One interface for every kind of model. Made by `load`."""
 
-    _new_engine = staticmethod(c_engine)
+    _new_engine = CEngine
 
 
 def load(model: PathLike, *, kind: str | None = None, corrected: bool = False) -> Tokenizer:

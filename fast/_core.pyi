@@ -1,6 +1,6 @@
-"""The C module: cffi's two objects, and the functions of csrc/binding.c.
+"""The C module: cffi's two objects, and the functions of csrc/python/binding.c.
 
-`engine`, `jieba`, `out` and `ends` are addresses, and `encoding` is a `tm_encoding`.
+`engine`, `decoder`, `jieba`, `out` and `ends` are addresses, and `encoding` is a `tm_encoding`.
 """
 
 from typing import Any, TypeVar, overload
@@ -11,20 +11,32 @@ ffi: Any
 lib: Any
 
 @overload
-def encode(engine: int, encoding: int, text: object, labels: tuple[_Label, ...], /) -> list[_Label]:
-    """Return `labels[piece]` for each of the text's pieces."""
+def encode(
+    engine: int, encoding: int, text: object, flags: int, labels: tuple[_Label | None, ...], /
+) -> list[_Label]:
+    """Return `labels[piece]` for each of the text's pieces. A label of None is a LookupError."""
 
 @overload
-def encode(engine: int, encoding: int, text: object, labels: None, /) -> int:
+def encode(engine: int, encoding: int, text: object, flags: int, labels: None, /) -> int:
     """Return how many pieces the text has."""
 
 def encode_batch(
-    engine: int, encoding: int, texts: tuple[object, ...], threads: int, out: int, ends: int, /
+    engine: int,
+    encoding: int,
+    texts: tuple[object, ...],
+    flags: int,
+    threads: int,
+    out: int,
+    ends: int,
+    /,
 ) -> None:
     """Fill `out` and `ends` as `tm_encode_batch` does."""
 
-def decode(engine: int, pieces: object, limit: int, errors: str, /) -> str:
-    """`pieces` is a list of int or a buffer of uint32, each below `limit` or else a LookupError."""
+def decode(decoder: int, pieces: object, errors: str, /) -> str:
+    """`pieces` is a list of int or a buffer of uint32. One that is no piece is a LookupError."""
 
 def cut(jieba: int, text: str, /) -> list[str]:
     """Return jieba's words."""
+
+def check_status(status: int, /) -> None:
+    """Raise the error for a `tm_status`, if it is one."""

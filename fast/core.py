@@ -1,10 +1,10 @@
-"""The C module, and the conversions that every engine needs to build its model."""
+"""The C module, and how its objects are made from tables."""
 
 import os
 from array import array
-from collections.abc import Iterable
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from itertools import accumulate
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 try:
     from ._core import ffi, lib
@@ -16,12 +16,22 @@ except ImportError as error:
 
 from . import _core as native
 
-__all__ = ["Handle", "cpu_paths", "ffi", "lib", "native", "new_handle", "strings", "uint32s"]
+__all__ = ["ffi", "lib", "native"]
 
 if not lib.py_add_functions(id(native)):
     raise MemoryError
 
 CACHE_BYTES = 56 << 20  # with the part that each thread starts from, at most 64 MB
+
+Tables = Mapping[str, Any]
+"""By name. Each is a number, a str, or anything that has a buffer. See csrc/runtime/tables.h."""
+
+
+class CStage(NamedTuple):
+    name: str
+    """As in `STAGE(name, …)` in csrc/. That file lists the tables."""
+    tables: Tables
+    partner: Any = ffi.NULL
 
 
 class Handle(int):
@@ -33,6 +43,74 @@ class Handle(int):
         handle = super().__new__(cls, ffi.cast("uintptr_t", pointer))
         handle.pointer = pointer
         return handle
+
+
+def new_engine(stages: Sequence[CStage], piece_count: int) -> Handle:
+    borrowed: list[object] = [stages]
+    described = [
+        (getattr(lib, f"tm_stage_{name}"), _c_tables(tables, borrowed), partner)
+        for name, tables, partner in stages
+    ]
+    options = {"piece_count": piece_count, "cpu": _chosen_cpu(), "cache_bytes": CACHE_BYTES}
+    made = ffi.new("tm_engine **")
+    native.check_status(lib.tm_engine_new(described, len(described), options, made))
+    return _owning(made[0], lib.tm_engine_free, borrowed)
+
+
+def new_object(type_name: str, tables: Tables) -> Handle:
+    """Make a `tm_decoder` or a `tm_jieba`."""
+    borrowed: list[object] = []
+    made = ffi.new(f"{type_name} **")
+    native.check_status(getattr(lib, f"{type_name}_new")(_c_tables(tables, borrowed), made))
+    return _owning(made[0], getattr(lib, f"{type_name}_free"), borrowed)
+
+
+def _owning(pointer: Any, free: Callable[[Any], None], borrowed: object) -> Handle:
+    # The destructor may run as Python exits, when this module's globals have been cleared.
+    return Handle(ffi.gc(pointer, lambda pointer, kept=borrowed: free(pointer)))
+
+
+def _c_tables(tables: Tables, borrowed: list[object]) -> tuple[Any, int]:
+    """Return a `tm_tables`, and add to `borrowed` all that must outlive it."""
+    entries = []
+    for name, table in tables.items():
+        buffer = ffi.from_buffer(as_buffer(table))
+        entries.append((ffi.new("char[]", name.encode()), buffer, len(buffer)))
+    items = ffi.new("tm_table[]", entries)
+    borrowed += entries, items
+    return items, len(entries)
+
+
+def as_buffer(table: Any) -> Any:
+    match table:
+        case int():
+            return array("q", [table])
+        case float():
+            return array("d", [table])
+        case str():
+            return table.encode()
+    return table
+
+
+def uint32s(values: Iterable[int]) -> "array[int]":
+    try:
+        return array("I", list(values))
+    except OverflowError:
+        raise ValueError("this model has an id that is negative or needs over 32 bits") from None
+
+
+def strings(joined: bytes, lengths: Iterable[int]) -> bytes:
+    """Return a table of strings, which are given end to end."""
+    offsets = uint32s(accumulate(lengths, initial=0))
+    return b"".join([uint32s([len(offsets) - 1]), offsets, joined])
+
+
+def byte_strings(texts: Collection[bytes]) -> bytes:
+    return strings(b"".join(texts), map(len, texts))
+
+
+def utf8_strings(texts: Iterable[str]) -> bytes:
+    return byte_strings([text.encode("utf-8", "surrogatepass") for text in texts])
 
 
 def cpu_paths() -> dict[str, int]:
@@ -52,33 +130,3 @@ def _chosen_cpu() -> int:
     if name not in paths:
         raise ValueError(f"TOKENMIRROR_CPU is {name!r}, but here it can be {' or '.join(paths)}")
     return paths[name]
-
-
-def uint32s(values: Iterable[int]) -> Any:
-    return ffi.from_buffer("uint32_t[]", array("I", list(values)))
-
-
-def strings(joined: bytes, lengths: Iterable[int]) -> dict[str, Any]:
-    """Return the fields of a `tm_strings`."""
-    offsets = uint32s(accumulate(lengths, initial=0))
-    data = ffi.from_buffer("uint8_t[]", joined)
-    return {"bytes": data, "offsets": offsets, "count": len(offsets) - 1}
-
-
-def new_handle(
-    constructor: Any, model_type: str, fields: dict[str, Any], *, borrows: bool = False
-) -> Handle:
-    """Build a C engine, which is freed along with the handle. So is a model that it `borrows`."""
-    made = ffi.new("tm_engine **")
-    options = {"cpu": _chosen_cpu(), "cache_bytes": CACHE_BYTES}
-    model = ffi.new(f"{model_type} *", fields)
-    status = constructor(model, options, made)
-    if status == lib.TM_NO_MEMORY:
-        raise MemoryError
-    if status != lib.TM_OK:
-        raise ValueError("the model is malformed, or has more than the C core's 16 million pieces")
-    return engine_handle(made[0], (model, fields) if borrows else None)
-
-
-def engine_handle(engine: Any, borrowed: object) -> Handle:
-    return Handle(ffi.gc(engine, lambda engine, kept=borrowed: lib.tm_engine_free(engine)))

@@ -16,4 +16,4 @@ class SapnousTokenizer(TokenmirrorTokenizer, reference.SapnousTokenizer):
     """What `AutoTokenizer` gives for a folder whose `tokenizer_class` has this name."""
 
 
-reference._register(TokenmirrorTokenizer, SapnousTokenizer)
+reference.register(TokenmirrorTokenizer, SapnousTokenizer)

@@ -7,8 +7,8 @@
 'Hello, world'
 """
 
+from ..corpus import tokenize_files
 from .batch import Batch
-from .corpus import tokenize_files
 from .mirrors.cpm2 import EncDecTokenizer, WordpieceTokenizer, cut
 from .mirrors.curated import ByteBPEProcessor
 from .mirrors.exllama import ExLlamaTokenizer

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from itertools import accumulate, chain
 from typing import TYPE_CHECKING, Any, Literal
 
-from .algorithms.added_tokens import Segment
+from .fork_safety import NO_FORK
 
 if TYPE_CHECKING:
     import numpy as np
@@ -65,7 +65,8 @@ class Batch:
         >>> ids.tolist(), mask.tolist()
         ([[7, 8], [0, 9]], [[1, 1], [0, 1]])
         """
-        import numpy as np
+        with NO_FORK:
+            import numpy as np
 
         if side not in ("left", "right"):
             raise ValueError(f'side must be "left" or "right", not {side!r}')
@@ -85,33 +86,16 @@ class Batch:
         if tensors == "np":
             return ids, mask
         try:
-            import torch
+            with NO_FORK:
+                import torch
         except ImportError as error:
             raise ImportError('tensors="pt" needs torch; install it, or ask for "np"') from error
         return torch.from_numpy(ids), torch.from_numpy(mask)
 
 
 def batch_of(rows: Sequence[Sequence[int]]) -> Batch:
-    import numpy as np
+    with NO_FORK:
+        import numpy as np
 
     ids = np.fromiter(chain.from_iterable(rows), np.uint32)
     return Batch(ids, np.fromiter(accumulate(map(len, rows), initial=0), np.int64))
-
-
-def splice(rows: Sequence[Sequence[Segment]], stretches: Batch) -> Batch:
-    """Put each row's tokens in among its stretches of text, which are already encoded."""
-    import numpy as np
-
-    starts = stretches.offsets.tolist()
-    token_ids, token_places, offsets = [], [], [0]
-    stretches_seen = 0
-    for row in rows:
-        for segment in row:
-            if isinstance(segment, str):
-                stretches_seen += 1
-            else:
-                token_ids.append(segment.id)
-                token_places.append(starts[stretches_seen])
-        offsets.append(starts[stretches_seen] + len(token_ids))
-    ids = np.insert(stretches.ids, token_places, token_ids) if token_ids else stretches.ids
-    return Batch(ids, np.array(offsets, np.int64))

@@ -3,19 +3,24 @@
 from collections.abc import Iterable, Mapping
 from operator import index
 from types import MappingProxyType
-from typing import Any
+from typing import Any, NamedTuple
 
-from .algorithms.added_tokens import Segment
-from .batch import Batch, splice
-from .engines import Engine, Ids, python_engine
-from .engines.base import check_text
-from .fork_safety import lazy
-from .formats.model_file import ModelFile, PathLike
-from .kinds import KINDS, Files, find
-from .kinds.model import Cut
+from .batch import Batch
+from .engine import Engine
+from .formats.model_file import Files, ModelFile, PathLike
+from .ids import Ids
+from .kinds import KINDS, find
 from .pickling import check_stamp, stamped
-from .spans import Span, segment_spans
+from .pipeline import Pipeline, Span
 from .streaming import StreamDecoder
+
+
+class Source(NamedTuple):
+    """What a tokenizer was read from. These are the arguments of `Tokenizer`."""
+
+    kind: str
+    files: Files
+    corrected: bool
 
 
 class Tokenizer:
@@ -29,72 +34,54 @@ class Tokenizer:
     ['Hello', 'Ġworld', '<|endoftext|>']
     """
 
-    _new_engine = staticmethod(python_engine)
+    _new_engine = Engine
 
     def __init__(self, kind: str, files: Files, corrected: bool) -> None:
-        self._kind, self._files, self._corrected = kind, files, corrected
-        self._model = KINDS[kind].read(files, corrected)
-        self._engine = self._new_engine(self._model.core)
-        self._needs_cutting = self._model.cut_plain is not None
-
-    @lazy
-    def _special_engine(self) -> Engine:
-        return self._engine.parsing_special()
-
-    def _engine_for(self, parse_special: bool) -> Engine:
-        return self._special_engine if parse_special else self._engine
+        self._source = Source(kind, files, corrected)
+        self._pipeline = KINDS[kind].read(files, corrected)
+        self._engine = self._new_engine(self._pipeline)
 
     def __repr__(self) -> str:
         return f"<{type(self).__module__}.Tokenizer, {self.kind}, {self.vocab_size} ids>"
 
     @property
     def kind(self) -> str:
-        return self._kind
+        return self._source.kind
 
     @property
     def vocab_size(self) -> int:
         """One more than the highest id."""
-        return self._model.vocab_size
+        return self._pipeline.vocab_size
 
     @property
     def special_tokens(self) -> Mapping[str, int]:
         """The id of each special token, by its spelling."""
-        return MappingProxyType(self._model.special_tokens)
+        return MappingProxyType(self._pipeline.special_tokens)
 
     @property
     def special_ids(self) -> frozenset[int]:
-        return frozenset(self._model.special_tokens.values())
+        return frozenset(self._pipeline.special_tokens.values())
 
     @property
     def eos_id(self) -> int | None:
         """The id that ends a document, if the model has one."""
-        return self._model.eos_id
+        return self._pipeline.eos_id
 
     def encode(
         self, text: str, *, parse_special: bool = False, add_special: bool = False
     ) -> list[int]:
         """Return the text's ids."""
-        if not (parse_special or add_special or self._needs_cutting):
-            return self._engine.encode(text)
-        engine, ids = self._engine_for(parse_special), []
-        for segment in self._segments(text, parse_special, add_special):
-            ids += engine.encode(segment) if isinstance(segment, str) else [segment.id]
-        return ids
+        return self._engine.encode(text, parse_special, add_special)
 
     def pieces(
         self, text: str, *, parse_special: bool = False, add_special: bool = False
     ) -> list[str]:
         """Return the piece for each id, as the vocabulary spells it."""
-        engine, pieces = self._engine_for(parse_special), []
-        for segment in self._segments(text, parse_special, add_special):
-            pieces += engine.pieces(segment) if isinstance(segment, str) else [segment.text]
-        return pieces
+        return self._engine.pieces(text, parse_special, add_special)
 
     def count(self, text: str, *, parse_special: bool = False, add_special: bool = False) -> int:
         """Return how many ids the text has."""
-        segments = self._segments(text, parse_special, add_special)
-        engine = self._engine_for(parse_special)
-        return sum(engine.count(s) if isinstance(s, str) else 1 for s in segments)
+        return self._engine.count(text, parse_special, add_special)
 
     def encode_batch(
         self,
@@ -107,18 +94,18 @@ class Tokenizer:
         """Encode many texts. `fast` uses up to `threads` threads, by default one for each CPU."""
         if isinstance(texts, str | bytes):
             raise TypeError("encode_batch takes a list of texts; for one text, use encode")
+        if isinstance(texts, Mapping) or hasattr(texts, "columns"):  # which would give their keys
+            given = type(texts).__name__
+            raise TypeError(
+                f"encode_batch takes a list of texts, not a {given}; give it one column"
+            )
         if threads is not None and not (hasattr(threads, "__index__") and threads >= 1):
             raise ValueError(f"threads must be None or a whole number from 1, not {threads!r}")
-        engine = self._engine_for(parse_special)
-        if not (add_special or self._cut_for(parse_special)):
-            return engine.encode_batch(tuple(texts), threads)
-        rows = [self._segments(text, parse_special, add_special) for text in texts]
-        stretches = tuple(s for row in rows for s in row if isinstance(s, str))
-        return splice(rows, engine.encode_batch(stretches, threads))
+        return self._engine.encode_batch(tuple(texts), threads, parse_special, add_special)
 
     def decode(self, ids: Ids) -> str:
         """Return the text. Broken UTF-8 gives U+FFFD, and an unknown id is a ValueError."""
-        return self._engine.decode(ids)
+        return self._engine.decode(ids, refused=(bool,))
 
     def stream_decoder(self) -> StreamDecoder:
         """Return a decoder that takes one id at a time, and never gives out half a character.
@@ -128,7 +115,7 @@ class Tokenizer:
         >>> [decoder.push(id_) for id_ in tok.encode("Hello ñ")], decoder.flush()
         (['Hello', ' ', 'ñ'], '')
         """
-        return StreamDecoder(self._model.core)
+        return StreamDecoder(self._pipeline)
 
     def spans(
         self, text: str, *, parse_special: bool = False, add_special: bool = False
@@ -140,12 +127,8 @@ class Tokenizer:
         >>> load("demo-bpe").spans("Hello ☃")
         [(0, 5), (5, 6), (6, 7), (6, 7), (6, 7)]
         """
-        model, engine = self._model, self._engine_for(parse_special)
-        segments = self._segments(text, parse_special, add_special=False)
-        spans = list(segment_spans(engine.model, engine, text, segments, model.prefix))
-        if not add_special:
-            return spans
-        return [(0, 0)] * len(model.before) + spans + [(len(text), len(text))] * len(model.after)
+        tokens = self._engine.tokens(text, parse_special, add_special, traced=True)
+        return [(token.start, token.end) for token in tokens]
 
     def truncate(
         self, text: str, n: int, *, parse_special: bool = False, add_special: bool = False
@@ -162,23 +145,26 @@ class Tokenizer:
         ends = sorted({end for _, end in self.spans(text, **options)[:n]}, reverse=True)
         return next((text[:end] for end in ends if self.count(text[:end], **options) <= n), "")
 
-    def _cut_for(self, parse_special: bool) -> Cut | None:
-        return self._model.cut_special if parse_special else self._model.cut_plain
-
-    def _segments(self, text: str, parse_special: bool, add_special: bool) -> list[Segment]:
-        check_text(text)
-        model, cut = self._model, self._cut_for(parse_special)
-        segments: list[Segment] = cut(text) if cut else [text]
-        return [*model.before, *segments, *model.after] if add_special else segments
-
     def __getstate__(self) -> dict[str, Any]:
-        files = {name: file.data for name, file in self._files.items()}
-        return stamped(kind=self._kind, files=files, corrected=self._corrected)
+        kind, files, corrected = self._source
+        data = {name: file.data for name, file in files.items()}
+        return stamped(kind=kind, files=data, corrected=corrected)
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         check_stamp(state)
         files = {name: ModelFile(name, data) for name, data in state["files"].items()}
         Tokenizer.__init__(self, state["kind"], files, state["corrected"])
+
+
+# For this project's own tools. They are no members of `Tokenizer`, which would make them public.
+
+
+def pipeline_of(tokenizer: Tokenizer) -> Pipeline:
+    return tokenizer._pipeline
+
+
+def source_of(tokenizer: Tokenizer) -> Source:
+    return tokenizer._source
 
 
 def load(model: PathLike, *, kind: str | None = None, corrected: bool = False) -> Tokenizer:

@@ -9,16 +9,15 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any, ClassVar, Self
 
-from .algorithms.added_tokens import Token
-from .engines.base import UnknownIdError
-from .engines.sentencepiece import SentencePieceModel
 from .formats.model_file import ModelFile, PathLike, write_bytes
 from .formats.places import Place, locate
 from .formats.sapnous_files import CONFIG
+from .ids import UnknownIdError
 from .kinds import KINDS, find
 from .mirrors.sapnous.storage import HUB_OPTIONS
 from .pickling import check_stamp, stamped
-from .tokenizer import Tokenizer
+from .pipeline import Entry
+from .tokenizer import Tokenizer, pipeline_of, source_of
 
 try:
     from transformers import AutoTokenizer, PreTrainedConfig, PreTrainedTokenizer
@@ -66,8 +65,8 @@ class TokenmirrorTokenizer(PreTrainedTokenizer):  # type: ignore[misc]
         if "extra_special_tokens" not in kwargs:
             others = [token for token in special if token not in roles.values()]
             kwargs["extra_special_tokens"] = others + kwargs.pop("additional_special_tokens", [])
-        files = sorted(tokenizer._files)
-        kwargs[_STAMP] = stamped(kind=tokenizer.kind, corrected=tokenizer._corrected, files=files)
+        kind, files, corrected = source_of(tokenizer)
+        kwargs[_STAMP] = stamped(kind=kind, corrected=corrected, files=sorted(files))
         super().__init__(**roles | kwargs)
 
     @classmethod
@@ -108,9 +107,10 @@ class TokenmirrorTokenizer(PreTrainedTokenizer):  # type: ignore[misc]
             save_directory, f"{filename_prefix}-{_FOLDER}" if filename_prefix else _FOLDER
         )
         folder.mkdir(exist_ok=True)
-        for name, file in self.tokenizer._files.items():
+        files = source_of(self.tokenizer).files
+        for name, file in files.items():
             write_bytes(folder / name, file.data)
-        return tuple(str(folder / name) for name in self.tokenizer._files)
+        return tuple(str(folder / name) for name in files)
 
     @property
     def vocab_size(self) -> int:
@@ -152,7 +152,7 @@ class TokenmirrorTokenizer(PreTrainedTokenizer):  # type: ignore[misc]
     def build_inputs_with_special_tokens(
         self, token_ids_0: list[int], token_ids_1: list[int] | None = None
     ) -> list[int]:
-        return self._framed(token_ids_0, token_ids_1, lambda token: token.id)
+        return self._in_template(token_ids_0, token_ids_1, lambda token: token.id)
 
     def get_special_tokens_mask(
         self,
@@ -163,18 +163,18 @@ class TokenmirrorTokenizer(PreTrainedTokenizer):  # type: ignore[misc]
         if already_has_special_tokens:
             return list(super().get_special_tokens_mask(token_ids_0, token_ids_1, True))
         second = None if token_ids_1 is None else [0] * len(token_ids_1)
-        return self._framed([0] * len(token_ids_0), second, lambda token: 1)
+        return self._in_template([0] * len(token_ids_0), second, lambda token: 1)
 
-    def _framed(
-        self, first: list[int], second: list[int] | None, value: Callable[[Token], int]
+    def _in_template(
+        self, first: list[int], second: list[int] | None, value: Callable[[Entry], Any]
     ) -> list[int]:
-        model = self.tokenizer._model
-        before, after = list(map(value, model.before)), list(map(value, model.after))
+        template = pipeline_of(self.tokenizer).template
+        before, after = list(map(value, template.before)), list(map(value, template.after))
         if second is None:
             return before + first + after
-        if after:  # BERT and RoBERTa, for two, frame one text alike and a pair differently
+        if after:  # BERT and RoBERTa have like templates for one text, and unlike ones for a pair
             raise ValueError(
-                "this model's frame for a pair of texts is not known; write its special tokens "
+                "this model's template for a pair of texts is not known; write its special tokens "
                 "into one text, and pass add_special_tokens=False"
             )
         return before + first + before + second
@@ -187,11 +187,11 @@ class SapnousTokenizer(TokenmirrorTokenizer):
 
 
 def _pieces_by_id(tokenizer: Tokenizer) -> list[str]:
-    core = tokenizer._model.core
-    if isinstance(core, SentencePieceModel):
-        return list(core.pieces)
     # transformers numbers new tokens from the count of the old, so unused ids need a name too.
-    known = {**core.piece_of, **{id_: token for token, id_ in tokenizer.special_tokens.items()}}
+    known = {
+        **pipeline_of(tokenizer).piece_of,
+        **{i: t for t, i in tokenizer.special_tokens.items()},
+    }
     return [known.get(i, f"<unused id {i}>") for i in range(tokenizer.vocab_size)]
 
 
@@ -213,11 +213,11 @@ def _settings_in(config: Mapping[str, Any], tokenizer: Tokenizer) -> dict[str, A
     return settings
 
 
-def _register(*classes: type) -> None:
+def register(*classes: type) -> None:
     # AutoTokenizer finds a class by the name in tokenizer_config.json, but files it under a
     # configuration. One of our own keeps a model's real configuration from being replaced.
     for each in classes:
         AutoTokenizer.register(type(f"{each.__name__}Config", (PreTrainedConfig,), {}), each)
 
 
-_register(TokenmirrorTokenizer, SapnousTokenizer)
+register(TokenmirrorTokenizer, SapnousTokenizer)

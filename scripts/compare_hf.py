@@ -16,7 +16,7 @@ from typing import Any
 from comparing import compare, lines_of, sample_of
 from huggingface_hub import hf_hub_download
 
-sys.path.insert(0, str(Path(__file__).parent.parent / "tests"))
+sys.path.insert(0, str(Path(__file__).parent.parent / "tests" / "support"))
 import hf_files
 
 CHARACTERS = [chr(code) for code in range(0x110000) if not 0xD800 <= code < 0xE000]

@@ -15,7 +15,7 @@ from typing import Any
 
 import regex
 
-sys.path.insert(0, str(Path(__file__).parent.parent / "tests"))
+sys.path.insert(0, str(Path(__file__).parent.parent / "tests" / "support"))
 from outcomes import outcome
 from scenarios import Case, Scenario, all_scenarios
 

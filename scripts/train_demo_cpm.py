@@ -6,21 +6,18 @@ from itertools import pairwise
 from pathlib import Path
 
 from tokenmirror.reference.algorithms.merge import join_everywhere
-from tokenmirror.reference.engines.cpm import (
-    NEWLINE,
-    SPACE,
-    STAND_INS,
-    continued,
-    cut_words,
-    find_chinese,
-)
+from tokenmirror.reference.formats.cpm import SPACE, STAND_INS, cpm_wordpiece
+from tokenmirror.reference.pipeline.models.wordpiece import find_chinese
+from tokenmirror.reference.pipeline.pre_tokenizers import Jieba
 
 SCRIPTS = Path(__file__).parent
 DEMO = SCRIPTS.parent / "reference" / "demos" / "demo-cpm"
 
 # CPM-2's order, which puts the space at id 10.
-FIRST = ["<unk>", "<s>", "</s>", NEWLINE, "<sep>", "<pad>", "<mask>", "<eod>", "▁", ",", SPACE]
+FIRST = ["<unk>", "<s>", "</s>", "▃", "<sep>", "<pad>", "<mask>", "<eod>", "▁", ",", SPACE]
 SENTINELS = [f"<s_{index}>" for index in range(10)]
+
+continued = cpm_wordpiece({}).continued
 
 
 def train(words: list[str]) -> list[str]:
@@ -41,7 +38,7 @@ def train(words: list[str]) -> list[str]:
 def main() -> None:
     names = "demo_text.txt", "demo_text_zh.txt"
     text = "".join((SCRIPTS / name).read_text(encoding="utf-8") for name in names)
-    words = [word.translate(STAND_INS) for word in cut_words(text, stock=True)]
+    words = [word.translate(str.maketrans(STAND_INS)) for word in Jieba().words(text)]
     pieces = dict.fromkeys([*FIRST, *train(words), *SENTINELS])
     DEMO.mkdir(parents=True, exist_ok=True)
     (DEMO / "vocab.txt").write_bytes("".join(f"{piece}\n" for piece in pieces).encode())

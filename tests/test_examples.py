@@ -9,7 +9,7 @@ from scenarios import ROOT
 
 
 def module_names():
-    for part in "reference", "fast", "conformance", "cli":
+    for part in "reference", "fast", "corpus", "explain", "conformance", "cli":
         package = importlib.import_module(f"tokenmirror.{part}")
         yield package.__name__
         found = pkgutil.walk_packages(package.__path__, f"{package.__name__}.")

@@ -8,7 +8,7 @@ from outcomes import outcome
 from scenarios import GOLDEN, all_scenarios
 
 from tokenmirror import reference
-from tokenmirror.reference.engines import Engine
+from tokenmirror.reference.engine import Engine
 
 SCENARIOS = all_scenarios()
 NOTES = {"departure", "source", "needs_unicode"}

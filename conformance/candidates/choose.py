@@ -11,6 +11,7 @@ from ..judge import Judge
 from .candidate import Candidate
 from .child import Program
 from .host import Calls, calls_of, serve
+from .peer_models import peers_for
 from .peers import PEERS
 from .protocol import VERSION, CandidateError
 
@@ -56,7 +57,7 @@ def _set_up(against: object, judge: Judge) -> Callable[[], Calls]:
         return partial(_imported, module, name)
     if against not in PEERS:
         raise CandidateError(f"{against!r} is not a candidate; the choices are {CHOICES}")
-    peers = judge.family.peers()
+    peers = peers_for(judge.pipeline, judge.files)
     if against not in peers:
         others = ", ".join(["fast", *peers, "py:…"])
         raise CandidateError(f"{against} cannot read a {judge.kind} model; use {others} or cmd:…")

@@ -1,4 +1,4 @@
-"""Other libraries as candidates. The families say how a model is put to each of them.
+"""Other libraries as candidates. peer_models.py says how a model is put to each of them.
 
 These functions run in the child process. None of the libraries is a dependency of ours.
 """
@@ -52,12 +52,6 @@ def tokenizers(description: Mapping[str, Any], parse_special: bool) -> Calls:
         lambda ids: tokenizer.decode(ids, skip_special_tokens=False),
         _name("tokenizers"),
     )
-
-
-def added_tokens(ids: Mapping[str, int], *, special: bool) -> list[dict[str, Any]]:
-    """Return tokens as a tokenizer.json lists them."""
-    flags = dict.fromkeys(("single_word", "lstrip", "rstrip", "normalized"), False)
-    return [{"id": id_, "content": t, "special": special, **flags} for t, id_ in ids.items()]
 
 
 def transformers(

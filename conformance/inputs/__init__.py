@@ -23,7 +23,7 @@ def sources_for(
     judge: Judge, seed: int, corpus: Sequence[Path] = (), exhaustive: bool = False
 ) -> Sources:
     """Return each source of texts by its name. Each has its own most telling texts first."""
-    pieces = judge.family.piece_texts()
+    pieces = list(judge.anatomy.examples.values())
     golden = sorted(golden_texts().values(), key=len)
     sources = {
         "corpus": corpus_texts(corpus),
@@ -33,7 +33,7 @@ def sources_for(
         "classes": characters.classes_in_context(),
         "pieces": from_model.pieces(pieces),
         "competing": from_model.competing(pieces),
-        "family": iter(judge.family.hard_texts()),
+        "family": judge.anatomy.hard_texts(),
         "runs": generated.long_runs(),
         "random": generated.random_texts(seed, pieces),
         "long": (text for text in golden if len(text) >= LONG),

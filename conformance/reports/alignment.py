@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 from itertools import accumulate, count, pairwise
 
-from ..families import Family
+from ..anatomy import Anatomy
 from .spelling import visible
 
 BEFORE = 3
@@ -12,7 +12,7 @@ SHOWN = 10
 LONGEST_PIECE = 16
 
 
-def aligned(expected: Sequence[int], actual: Sequence[int], family: Family) -> list[str]:
+def aligned(expected: Sequence[int], actual: Sequence[int], anatomy: Anatomy) -> list[str]:
     """Return five lines: each side's pieces and ids, and marks under the columns that differ."""
     from rich.cells import cell_len
 
@@ -20,8 +20,8 @@ def aligned(expected: Sequence[int], actual: Sequence[int], family: Family) -> l
     start = max(0, first - BEFORE)
     ours, theirs = expected[start : start + SHOWN], actual[start : start + SHOWN]
     lines = ["… " * bool(start)] * 4 + ["  " * bool(start)]
-    for left, right in _columns(ours, theirs, family):
-        cells = [*_cells(left, family), *_cells(right, family)]
+    for left, right in _columns(ours, theirs, anatomy):
+        cells = [*_cells(left, anatomy), *_cells(right, anatomy)]
         width = max(map(cell_len, cells))
         cells.append("^" * width * (left != right))
         padded = (cell + " " * (width - cell_len(cell) + 2) for cell in cells)
@@ -34,12 +34,12 @@ def aligned(expected: Sequence[int], actual: Sequence[int], family: Family) -> l
     return [line.rstrip() for line in lines]
 
 
-def _cells(ids: Sequence[int], family: Family) -> tuple[str, str]:
+def _cells(ids: Sequence[int], anatomy: Anatomy) -> tuple[str, str]:
     from rich.cells import cell_len
 
     pieces, numbers = [], []
     for id_ in ids:
-        piece = family.piece(id_)
+        piece = anatomy.piece(id_)
         if piece and len(piece) > LONGEST_PIECE:
             piece = f"{piece[:4]}…{len(piece)}"
         label = "(no such id)" if piece is None else f"[{visible(piece)}]"
@@ -50,11 +50,12 @@ def _cells(ids: Sequence[int], family: Family) -> tuple[str, str]:
 
 
 def _columns(
-    ours: Sequence[int], theirs: Sequence[int], family: Family
+    ours: Sequence[int], theirs: Sequence[int], anatomy: Anatomy
 ) -> Iterator[tuple[Sequence[int], Sequence[int]]]:
     """Cut where both sides end a token, if they spell one text, and else at the ids they share."""
     our_parts, their_parts = (
-        [family.surface(id_) if family.piece(id_) else b"" for id_ in ids] for ids in (ours, theirs)
+        [anatomy.surface(id_) if anatomy.piece(id_) else b"" for id_ in ids]
+        for ids in (ours, theirs)
     )
     shorter, longer = sorted([b"".join(our_parts), b"".join(their_parts)], key=len)
     if all(our_parts + their_parts) and longer.startswith(shorter):

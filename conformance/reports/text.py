@@ -34,7 +34,7 @@ def details(finding: Finding, result: Result) -> str:
         rows.append(("", names))
     if isinstance(expected, list) and isinstance(actual, list):
         labels = ("reference", "", "candidate", "", "")
-        rows += zip(labels, aligned(expected, actual, result.judge.family), strict=True)
+        rows += zip(labels, aligned(expected, actual, result.judge.anatomy), strict=True)
     else:
         if mismatch.call == "decode":
             rows.append(("ids", _some(result.judge.ids(mismatch.text) or [])))

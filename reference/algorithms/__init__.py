@@ -1,1 +1,1 @@
-"""One algorithm a file. None of them knows about files, classes or the C core."""
+"""One algorithm a file. None of them knows about files, stages or the C core."""

@@ -1,39 +1,100 @@
 """Finding tokens that stand whole in a text, such as `<|endoftext|>`.
 
-They are cut out before anything else happens, so that no merge can split one or reach across it.
-The leftmost match wins, and of those that start together the longest.
+They are taken out before anything else happens, so that no merge can split one or reach across it.
+The leftmost match wins, and of those that start together the longest. Flags refine that:
 
->>> AddedTokens({"<s>": 1, "<s><s>": 2}).cut("a<s><s><s> b")
-['a', Token(text='<s><s>', id=2), Token(text='<s>', id=1), ' b']
+>>> finder = TokenFinder([
+...     AddedToken("<mask>", 1, special=True, lstrip=True),
+...     AddedToken("cat", 2, single_word=True),
+... ])
+>>> text = "cats, cat  <mask>"
+>>> [(text[start:end], token and token.id) for start, end, token in finder.find(text, True)]
+[('cats, ', None), ('cat', 2), ('<mask>', 1)]
+
+Without `parse_special` a special token is left as text, and nothing is looked for inside it.
 """
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+import regex
 
-class Token(NamedTuple):
-    text: str
-    id: int
+from ..fork_safety import lazy
 
-
-Segment = str | Token
-"""Ordinary text that is still to be encoded, or a token that was found."""
-
-
-class AddedTokens:
-    def __init__(self, ids: Mapping[str, int]) -> None:
-        self._ids = ids
-        self._pattern = any_of((len(token), re.escape(token)) for token in ids if token)
-
-    def cut(self, text: str) -> list[Segment]:
-        parts = filter(None, self._pattern.split(text))
-        return [Token(part, self._ids[part]) if part in self._ids else part for part in parts]
+WORD_CHARACTER = regex.compile(r"\w")
+WHITESPACE = regex.compile(r"\s*")
+WHITESPACE_BACKWARDS = regex.compile(r"(?r)\s*")
 
 
-def any_of(choices: Iterable[tuple[int, str]]) -> re.Pattern[str]:
-    """Join patterns, each given with its length, into one that captures the longest match."""
-    # A regular expression takes the first alternative that fits, so the longest goes first.
-    alternatives = "|".join(pattern for _, pattern in sorted(choices, reverse=True))
-    matches_nothing = "(?!)"
-    return re.compile(f"({alternatives or matches_nothing})")
+class AddedToken(NamedTuple):
+    piece: str
+    id: int | None
+    special: bool = False
+    single_word: bool = False
+    """It matches only where no letter, digit or `_` touches it."""
+    lstrip: bool = False
+    """It swallows the whitespace before it."""
+    rstrip: bool = False
+    normalized: str | None = None
+    """What the normalizers make of the piece, if it is looked for in normalized text."""
+
+    @property
+    def text(self) -> str:
+        return self.piece if self.normalized is None else self.normalized
+
+
+class Found(NamedTuple):
+    start: int
+    end: int
+    token: AddedToken | None
+    """None for ordinary text."""
+
+
+class TokenFinder:
+    def __init__(
+        self, tokens: Iterable[AddedToken], decoys: Iterable[tuple[int, str]] = ()
+    ) -> None:
+        """A decoy is a length and a pattern. It competes like a token, and comes out as text."""
+        self.by_text = {token.text: token for token in tokens if token.text}
+        self._decoys = list(decoys)
+        self._all_special = all(token.special for token in self.by_text.values())
+
+    def may_match(self, parse_special: bool) -> bool:
+        return bool(self.by_text) if parse_special else not self._all_special
+
+    def find(self, text: str, parse_special: bool) -> Iterator[Found]:
+        """Yield the tokens and the text between them, less the whitespace that they swallow."""
+        done = place = 0
+        while self.may_match(parse_special) and (match := self._pattern.search(text, place)):
+            token, (start, end) = self.by_text.get(match[0]), match.span()
+            if token and token.special and not parse_special:
+                place = end
+            elif token and token.single_word and _touches_word(text, start, end):
+                place = start + 1
+            else:
+                before, after = start, end
+                if token and token.lstrip:
+                    before -= _run_length(WHITESPACE_BACKWARDS, text, done, start)
+                if token and token.rstrip:
+                    after += _run_length(WHITESPACE, text, end, len(text))
+                if done < before:
+                    yield Found(done, before, None)
+                yield Found(start, end, token)
+                done = place = after
+        if done < len(text):
+            yield Found(done, len(text), None)
+
+    @lazy
+    def _pattern(self) -> re.Pattern[str]:
+        # A regular expression takes the first alternative that fits, so the longest goes first.
+        choices = [*((len(text), re.escape(text)) for text in self.by_text), *self._decoys]
+        return re.compile("|".join(pattern for _, pattern in sorted(choices, reverse=True)))
+
+
+def _touches_word(text: str, start: int, end: int) -> bool:
+    return bool(WORD_CHARACTER.search(text[start - 1 : start] + text[end : end + 1]))
+
+
+def _run_length(pattern: regex.Pattern[str], text: str, start: int, end: int) -> int:
+    return len(run[0]) if (run := pattern.match(text, start, end)) else 0

@@ -11,7 +11,9 @@ characters from U+0100 upwards, in order. That is why a space shows as `Ġ`:
 ' café'
 """
 
-from itertools import count
+import re
+from collections.abc import Collection
+from itertools import count, filterfalse
 
 
 def _visible_characters() -> str:
@@ -22,6 +24,7 @@ def _visible_characters() -> str:
 
 ALPHABET = _visible_characters()
 BYTE_OF = {character: byte for byte, character in enumerate(ALPHABET)}
+_SPELLED = re.compile(f"[{re.escape(ALPHABET)}]*")
 
 
 def spell(data: bytes) -> str:
@@ -37,6 +40,22 @@ def unspell(piece: str) -> bytes:
     >>> unspell("New York")
     b'New York'
     """
-    if all(character in BYTE_OF for character in piece):
+    if _SPELLED.fullmatch(piece):
         return bytes(BYTE_OF[character] for character in piece)
     return piece.encode(errors="surrogatepass")
+
+
+def mixed_bytes(piece: str) -> bytes:
+    """Like `unspell`, but as `tokenizers` does it: each character is judged by itself.
+
+    >>> mixed_bytes("Ġa b"), unspell("Ġa b")
+    (b' a b', b'\\xc4\\xa0a b')
+    """
+    return b"".join(bytes([BYTE_OF[c]]) if c in BYTE_OF else c.encode() for c in piece)
+
+
+def not_in_alphabet(pieces: Collection[str]) -> list[str]:
+    """Return the pieces that were added by hand."""
+    if _SPELLED.fullmatch("".join(pieces)):  # the usual case, seen at once
+        return []
+    return list(filterfalse(_SPELLED.fullmatch, pieces))

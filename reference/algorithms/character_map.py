@@ -28,7 +28,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 LONGEST_RULE = 1024  # in bytes; a map that goes round in circles would take quadratic time
-_ENDS_RULE, _IS_VALUE = 1 << 8, 1 << 31
+ENDS_RULE, IS_VALUE = 1 << 8, 1 << 31
 
 
 class Rule(NamedTuple):
@@ -42,6 +42,7 @@ class CharacterMap:
         size = int.from_bytes(packed[:4], "little")
         if not size or size % 1024 or 4 + size >= len(packed) or packed[-1] != 0:
             raise ValueError("its parts have the wrong sizes")
+        self.packed = packed
         self.units = array("I", packed[4 : 4 + size])
         if sys.byteorder == "big":
             self.units.byteswap()
@@ -61,8 +62,8 @@ class CharacterMap:
             if (after := self._step(place, text[at])) is None:
                 break
             place = after
-            if self.units[place] & _ENDS_RULE:
-                yield Rule(at + 1, self._replacement(self._base_after(place)))
+            if self.units[place] & ENDS_RULE:
+                yield Rule(at + 1, self._replacement(self.base_after(place)))
 
     def starts_longer_rule(self, text: bytes) -> bool:
         place = 0
@@ -72,16 +73,24 @@ class CharacterMap:
             place = after
         return any(self._step(place, byte) is not None for byte in range(1, 256))
 
-    def _step(self, place: int, byte: int) -> int | None:
-        after = self._base_after(place) ^ byte
-        return after if self.units[after] & (_IS_VALUE | 0xFF) == byte else None
+    def steps_by_base(self) -> dict[int, list[int]]:
+        """Return, for each node, the places of the steps that leave it."""
+        steps = defaultdict(list)
+        for place, unit in enumerate(self.units):
+            if not unit & IS_VALUE:
+                steps[place ^ (unit & 0xFF)].append(place)
+        return steps
 
-    def _base_after(self, place: int) -> int:
+    def _step(self, place: int, byte: int) -> int | None:
+        after = self.base_after(place) ^ byte
+        return after if self.units[after] & (IS_VALUE | 0xFF) == byte else None
+
+    def base_after(self, place: int) -> int:
         unit = self.units[place]
         return place ^ ((unit >> 10) << (8 if unit & 1 << 9 else 0))
 
     def _replacement(self, base: int) -> str:
-        start = self.units[base] & ~_IS_VALUE
+        start = self.units[base] & ~IS_VALUE
         return self.replacements[start : self.replacements.index(0, start)].decode()
 
     def _check(self) -> None:
@@ -89,18 +98,14 @@ class CharacterMap:
             self.replacements.decode()
         except UnicodeDecodeError:
             raise ValueError("its replacements are not UTF-8") from None
-        steps_from = defaultdict(list)
-        for place, unit in enumerate(self.units):
-            if not unit & _IS_VALUE:
-                steps_from[place ^ (unit & 0xFF)].append(place)
-        places = [0]
+        steps_from, places = self.steps_by_base(), [0]
         for _ in range(LONGEST_RULE + 1):
-            bases = set(map(self._base_after, places))
+            bases = set(map(self.base_after, places))
             if any(base >= len(self.units) for base in bases):
                 raise ValueError("a step leads outside it")
             for place in places:
-                if self.units[place] & _ENDS_RULE:
-                    self._check_value(self.units[self._base_after(place)] & ~_IS_VALUE)
+                if self.units[place] & ENDS_RULE:
+                    self._check_value(self.units[self.base_after(place)] & ~IS_VALUE)
             if not (places := [place for base in bases for place in steps_from.get(base, ())]):
                 return
         raise ValueError(f"it has a circle, or a rule of over {LONGEST_RULE} bytes")

@@ -48,8 +48,8 @@ class Dictionary:
         return log(self.counts.get(word) or 1) - log(self.total)
 
 
-class Step(NamedTuple):
-    """The best route from some position. Steps compare by score, and then by length."""
+class Route(NamedTuple):
+    """The best route from some position. Routes compare by score, and then by length."""
 
     score: float
     word_end: int
@@ -69,13 +69,14 @@ def word_graph(text: str, dictionary: Dictionary) -> list[list[int]]:
     return graph
 
 
-def best_steps(text: str, dictionary: Dictionary) -> list[Step]:
+def best_steps(text: str, dictionary: Dictionary) -> list[Route]:
     """Return the first step of the best route from each position."""
     graph = word_graph(text, dictionary)
-    steps = [Step(0.0, len(text))] * (len(text) + 1)
+    steps = [Route(0.0, len(text))] * (len(text) + 1)
     for start in reversed(range(len(text))):
         steps[start] = max(
-            Step(dictionary.weight(text[start:end]) + steps[end].score, end) for end in graph[start]
+            Route(dictionary.weight(text[start:end]) + steps[end].score, end)
+            for end in graph[start]
         )
     return steps
 

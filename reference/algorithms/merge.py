@@ -22,14 +22,14 @@ For a list that is out of order it is not. One at a time, this would give `aba b
 ['ab', 'ab']
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
 
 Pair = tuple[str, str]
 
 
-def merge(word: str, ranks: Mapping[Pair, int]) -> list[str]:
-    """Return the pieces of a word."""
+def merge(word: Sequence[str], ranks: Mapping[Pair, int]) -> list[str]:
+    """Return the pieces of a word, which is given as its characters or other first symbols."""
     pieces = list(word)
     for _, after_round in rounds(pieces, ranks):
         pieces = after_round

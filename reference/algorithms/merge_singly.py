@@ -6,6 +6,8 @@ a heap. Unlike in `merge`, a new pair may go before the other occurrences of the
 >>> ranks = {("ab", "a"): 0, ("a", "b"): 1}
 >>> [f"{step.left}+{step.right}" for step in single_merges("abab", ranks.get)]
 ['a+b', 'ab+a']
+>>> merge_singly("abab", ranks.get)
+['aba', 'b']
 """
 
 from collections.abc import Callable, Iterator, Sequence
@@ -23,6 +25,14 @@ class Merge(NamedTuple):
     """The index of the first symbol in `right`."""
     left: str
     right: str
+
+
+def merge_singly(symbols: Sequence[str], rank_of: Callable[[Pair], int | None]) -> list[str]:
+    """Return the pieces that the symbols make."""
+    pieces = dict(enumerate(symbols))
+    for _, place, middle, _, _ in single_merges(symbols, rank_of):
+        pieces[place] += pieces.pop(middle)
+    return list(pieces.values())
 
 
 def single_merges(symbols: Sequence[str], rank_of: Callable[[Pair], int | None]) -> Iterator[Merge]:

@@ -1,7 +1,7 @@
-"""WordPiece: cover a word with the longest pieces that the vocabulary has, from left to right.
+"""WordPiece: spell a word with the longest pieces that the vocabulary has, from left to right.
 
-At each position, try the longest stretch first and shorten it until the vocabulary has it. No
-choice is ever taken back. Inside a word a stretch is spelled with `##` before it, so that the
+At each position, try the longest substring first and shorten it until the vocabulary has it. No
+choice is ever taken back. Inside a word a substring is spelled with `##` before it, so that the
 `able` of `unable` and the word `able` are different pieces.
 
 >>> wordpiece = WordPiece({"u", "un", "able", "##a", "##able", "##s"}, continued="##{}".format)
@@ -38,14 +38,14 @@ class Match(NamedTuple):
 class WordPiece:
     vocab: Collection[str]
     continued: Callable[[str], str]
-    """How the vocabulary spells a stretch that does not start its word."""
+    """How the vocabulary spells a substring that does not start its word."""
 
     @lazy
     def longest_piece(self) -> int:
         return max(map(len, self.vocab), default=0)
 
     def matches(self, word: str) -> Iterator[Match]:
-        """Cover the word. A character at which no piece starts has the piece None."""
+        """Yield the word's pieces. A character at which no piece starts has the piece None."""
         start = 0
         while start < len(word):
             known = (match for match in self.tries(word, start) if match.piece in self.vocab)
@@ -54,7 +54,7 @@ class WordPiece:
             start = match.end
 
     def tries(self, word: str, start: int) -> Iterator[Match]:
-        """Spell each stretch from `start` that is short enough to be a piece, the longest first."""
+        """Spell each substring from `start` that is short enough for a piece, the longest first."""
         for end in range(min(len(word), start + self.longest_piece), start, -1):
-            stretch = word[start:end]
-            yield Match(start, end, self.continued(stretch) if start else stretch)
+            substring = word[start:end]
+            yield Match(start, end, self.continued(substring) if start else substring)

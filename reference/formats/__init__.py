@@ -1,1 +1,1 @@
-"""Finding model files, and reading and writing each format."""
+"""Finding model files, and reading each format into a Pipeline."""

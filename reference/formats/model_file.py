@@ -1,5 +1,6 @@
 """One model file in memory, and the checks that every format shares."""
 
+import codecs
 import hashlib
 import io
 import json
@@ -10,6 +11,8 @@ from pathlib import Path
 from typing import IO, Any, Self
 
 PathLike = str | os.PathLike[str]
+
+codecs.lookup("utf-8-sig")  # now, since its first use would be an import; see fork_safety.py
 
 
 @dataclass(frozen=True)
@@ -56,11 +59,15 @@ class ModelFile:
         return value
 
 
-def file_hashes(files: Mapping[str, ModelFile]) -> dict[str, str]:
+Files = Mapping[str, ModelFile]
+"""A model's files, each under its usual name."""
+
+
+def file_hashes(files: Files) -> dict[str, str]:
     return {name: hashlib.sha256(files[name].data).hexdigest() for name in sorted(files)}
 
 
-def model_hash(files: Mapping[str, ModelFile]) -> str:
+def model_hash(files: Files) -> str:
     """Hash what `sha256sum` prints for the files. Stored formats hold this, so it cannot change."""
     listing = "".join(f"{digest}  {name}\n" for name, digest in file_hashes(files).items())
     return hashlib.sha256(listing.encode()).hexdigest()

@@ -5,6 +5,7 @@ import re
 from pathlib import Path
 from typing import Any, Protocol
 
+from ..fork_safety import NO_FORK
 from .model_file import ModelFile, PathLike
 
 DEMOS = Path(__file__).parent.parent / "demos"
@@ -78,7 +79,8 @@ class HubRepository:
         return next(filter(None, map(self._download, names)), None)
 
     def _download(self, name: str) -> ModelFile | None:
-        from huggingface_hub import errors, hf_hub_download, try_to_load_from_cache
+        with NO_FORK:
+            from huggingface_hub import errors, hf_hub_download, try_to_load_from_cache
 
         try:
             path = hf_hub_download(self.repo_id, name, **self.options)

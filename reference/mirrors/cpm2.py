@@ -1,6 +1,5 @@
 """The mirrors of CPM-2's `EncDecTokenizer` and `WordpieceTokenizer`, and of `jieba.lcut`."""
 
-import warnings
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from types import MappingProxyType
@@ -8,17 +7,20 @@ from typing import Any
 
 import six
 
-from ..engines import Engine, Ids, python_engine
-from ..engines.base import UnknownIdError, id_list
-from ..engines.cpm import SPACE, STAND_INS, CpmModel, cut_words
-from ..fork_safety import lazy
+from ..algorithms.space_filter import drop_spaces
+from ..engine import Engine
+from ..fork_safety import NO_FORK, lazy
+from ..formats.cpm import EOD, STAND_INS, CpmVocabulary, cpm_wordpiece, read_vocabulary
 from ..formats.model_file import ModelFile, PathLike
 from ..formats.places import DEMOS
-from ..formats.vocab_txt import read_vocab
+from ..ids import Ids, UnknownIdError, id_list
 from ..pickling import check_stamp, stamped
+from ..pipeline import Pipeline
+from ..pipeline.models import WordPieceModel
+from ..pipeline.pre_tokenizers import Jieba
 
-EOD, PAD = "<eod>", "<pad>"
-FIXED_SPACE_ID = 10
+PAD = "<pad>"
+TRANSLATOR = {ord(old): ord(new) for old, new in STAND_INS.items()}
 
 
 def cut(text: str | bytes, *, corrected: bool = False) -> list[str]:
@@ -29,7 +31,7 @@ def cut(text: str | bytes, *, corrected: bool = False) -> list[str]:
     >>> cut("我来到北京清华大学")
     ['我', '来到', '北京', '清华大学']
     """
-    return cut_words(as_jieba_reads(text), stock=corrected)
+    return Jieba(follows_process=not corrected).words(as_jieba_reads(text))
 
 
 def as_jieba_reads(text: str | bytes) -> str:
@@ -40,38 +42,21 @@ def as_jieba_reads(text: str | bytes) -> str:
     try:
         return text.decode()
     except UnicodeDecodeError:
-        return text.decode("gbk", "ignore")
-
-
-def read_model(file: ModelFile, *, corrected: bool) -> CpmModel:
-    vocab = read_vocab(file)
-    if not corrected and vocab.get(SPACE, FIXED_SPACE_ID) != FIXED_SPACE_ID:
-        warnings.warn(
-            f"{file.name} has the space at id {vocab[SPACE]}, but CPM-2 takes id {FIXED_SPACE_ID} "
-            "for the space, and so do we; corrected=True looks it up",
-            stacklevel=4,
-        )
-    return _model_of(vocab, corrected)
-
-
-def _model_of(vocab: Mapping[str, int], corrected: bool) -> CpmModel:
-    if corrected:
-        return CpmModel(vocab, "stock", vocab.get(SPACE), joins_pieces=True)
-    return CpmModel(vocab, "jieba", FIXED_SPACE_ID)
+        with NO_FORK:  # the codec is imported on first use
+            return text.decode("gbk", "ignore")
 
 
 class _LiveEngine:
     """An engine that is built when first needed, and again when a setting has changed."""
 
-    def __init__(self, model: CpmModel, new_engine: Callable[[CpmModel], Engine]) -> None:
-        self._model, self._new_engine = model, new_engine
+    def __init__(self, vocab: Mapping[str, int], build: Callable[[WordPieceModel], Engine]) -> None:
+        self._vocab, self._build = vocab, build
         self._built: tuple[tuple[str, float], Engine] | None = None
 
     def under(self, owner: "WordpieceTokenizer") -> Engine:
         settings, built = (owner.unk_token, owner.max_input_chars_per_word), self._built
         if built is None or built[0] != settings:
-            model = replace(self._model, unknown=settings[0], longest_word=settings[1])
-            built = self._built = settings, self._new_engine(model)
+            built = self._built = settings, self._build(cpm_wordpiece(self._vocab, *settings))
         return built[1]
 
 
@@ -86,7 +71,7 @@ class WordpieceTokenizer:
     ['play', '##ing', '们', '<unk>']
     """
 
-    _new_engine = staticmethod(python_engine)
+    _new_engine = Engine
 
     def __init__(
         self,
@@ -107,13 +92,17 @@ class WordpieceTokenizer:
     @lazy
     def _engine(self) -> _LiveEngine:
         pieces = _numbered(piece for piece in self._vocab if isinstance(piece, str))
-        return _LiveEngine(CpmModel(pieces, "whole"), self._new_engine)
+        new = self._new_engine
+        return _LiveEngine(pieces, lambda model: new(Pipeline(model=model, takes_surrogates=True)))
 
     def tokenize(self, token: str | bytes) -> list[str]:
         """Return the word's pieces. Bytes are read as UTF-8, less any that are not valid."""
         if not isinstance(token, str | bytes):
             raise ValueError(f"Unsupported string type: {type(token)}")
-        return self._engine.under(self).pieces(six.ensure_text(token, errors="ignore"))
+        word = six.ensure_text(token, errors="ignore")
+        if not word and self.max_input_chars_per_word < 0:  # no pipeline has an empty word
+            return [self.unk_token]
+        return self._engine.under(self).pieces(word)
 
     def __getstate__(self) -> dict[str, Any]:
         return stamped(vocab=self._vocab, attributes=_public_attributes(self))
@@ -137,7 +126,7 @@ class EncDecTokenizer:
     ['我们', '▂', 'read', 'the', '▂', '书']
     """
 
-    _new_engine = staticmethod(python_engine)
+    _new_engine = Engine
     _new_wordpiece = WordpieceTokenizer
     _cut = staticmethod(cut)
 
@@ -150,28 +139,36 @@ class EncDecTokenizer:
         corrected: bool = False,
     ) -> None:
         path = DEMOS / "demo-cpm" / "vocab.txt" if vocab_file == "demo-cpm" else vocab_file
-        model = read_model(ModelFile.read(path), corrected=corrected)
+        vocabulary = read_vocabulary(ModelFile.read(path), corrected=corrected)
         self.max_len = max_len if max_len is not None else 10**12
-        self.wordpiece_tokenizer = self._new_wordpiece(model.vocab)
-        self._set_up(model, self.wordpiece_tokenizer)
-        self.sentinel_list = [self._model.id_of(f"<s_{index}>") for index in range(max_sentinels)]
+        self.wordpiece_tokenizer = self._new_wordpiece(vocabulary.ids)
+        self._set_up(vocabulary, self.wordpiece_tokenizer)
+        self.sentinel_list = [self._id_of(f"<s_{index}>") for index in range(max_sentinels)]
 
-    def _set_up(self, model: CpmModel, own_wordpiece: WordpieceTokenizer) -> None:
-        self._model, self._own_wordpiece = model, own_wordpiece
-        self._filtered = _LiveEngine(model, self._new_engine)
-        self._unfiltered = _LiveEngine(replace(model, space_id=None), self._new_engine)
+    def _set_up(self, vocabulary: CpmVocabulary, own_wordpiece: WordpieceTokenizer) -> None:
+        self._vocabulary, self._own_wordpiece = vocabulary, own_wordpiece
+        new, pipeline = self._new_engine, vocabulary.pipeline
+        self._filtered = _LiveEngine(vocabulary.ids, lambda model: new(pipeline(model)))
+        self._unfiltered = _LiveEngine(
+            vocabulary.ids, lambda model: new(replace(pipeline(model), post_processors=()))
+        )
+
+    def _id_of(self, piece: str) -> int:
+        if piece not in self._vocabulary.ids:
+            raise KeyError(f"the vocabulary has no {piece!r}")
+        return self._vocabulary.ids[piece]
 
     @property
     def encoder(self) -> Mapping[str, int]:
-        return MappingProxyType(self._model.vocab)
+        return MappingProxyType(self._vocabulary.ids)
 
     @property
     def decoder(self) -> Mapping[int, str]:
-        return MappingProxyType(self._model.piece_of)
+        return MappingProxyType(self._vocabulary.piece_of)
 
     @property
     def translator(self) -> Mapping[int, int]:
-        return MappingProxyType(STAND_INS)
+        return MappingProxyType(TRANSLATOR)
 
     @property
     def en_vocab(self) -> Mapping[int, bool]:
@@ -180,17 +177,17 @@ class EncDecTokenizer:
 
     @lazy
     def _en_vocab(self) -> dict[int, bool]:
-        model = self._model
-        spaced = {id_: piece in model.spaced for piece, id_ in model.vocab.items()}
-        return spaced if model.space_id is None else spaced | {model.space_id: False}
+        vocabulary = self._vocabulary
+        spaced = {id_: piece in vocabulary.spaced for piece, id_ in vocabulary.ids.items()}
+        return spaced if vocabulary.space_id is None else spaced | {vocabulary.space_id: False}
 
     @property
     def vocab_size(self) -> int:
         """The number of distinct pieces. After a repeated line, the ids go higher."""
-        return len(self._model.vocab)
+        return len(self._vocabulary.ids)
 
     def __len__(self) -> int:
-        return len(self._model.vocab)
+        return len(self._vocabulary.ids)
 
     @property
     def eod_token(self) -> str:
@@ -202,11 +199,11 @@ class EncDecTokenizer:
 
     @property
     def eod_id(self) -> int:
-        return self._model.id_of(self.eod_token)
+        return self._id_of(self.eod_token)
 
     @property
     def pad_id(self) -> int:
-        return self._model.id_of(self.pad_token)
+        return self._id_of(self.pad_token)
 
     def get_sentinel_num(self) -> int:
         return len(self.sentinel_list)
@@ -223,15 +220,18 @@ class EncDecTokenizer:
         wordpiece = self.wordpiece_tokenizer
         if self._has_own_wordpiece():
             return self._unfiltered.under(wordpiece).pieces(as_jieba_reads(text))
-        words = self._cut(text, corrected=self._model.words == "stock")
-        return [piece for word in words for piece in wordpiece.tokenize(word.translate(STAND_INS))]
+        words = self._cut(text, corrected=self._vocabulary.corrected)
+        return [piece for word in words for piece in wordpiece.tokenize(word.translate(TRANSLATOR))]
 
     def encode(self, text: str | bytes) -> list[int]:
         """Return the ids of the text's pieces, less each space between two non-Chinese ones."""
         if self._has_own_wordpiece() and _still_runs(self.tokenize, EncDecTokenizer.tokenize):
             return self._filtered.under(self._own_wordpiece).encode(as_jieba_reads(text))
         # The caller has replaced a stage, which the source would run.
-        return list(map(self._model.id_of, self._model.filter_spaces(self.tokenize(text))))
+        pieces, space = self.tokenize(text), self._vocabulary.space
+        if space is not None:
+            pieces = drop_spaces(pieces, space, self._vocabulary.spaced.__contains__)
+        return list(map(self._id_of, pieces))
 
     def _has_own_wordpiece(self) -> bool:
         own = self._own_wordpiece
@@ -250,8 +250,8 @@ class EncDecTokenizer:
         """Return the id of a piece, or a list for a list. Unknown pieces get the id of `<unk>`."""
         if not isinstance(tokens, str):
             return [self.convert_tokens_to_ids(token) for token in tokens]
-        return self._model.id_of(
-            tokens if tokens in self._model.vocab else self._own_wordpiece.unk_token
+        return self._id_of(
+            tokens if tokens in self._vocabulary.ids else self._own_wordpiece.unk_token
         )
 
     def convert_ids_to_tokens(self, ids: int | Ids) -> Any:
@@ -260,21 +260,21 @@ class EncDecTokenizer:
         if isinstance(plain, int):
             return self.convert_ids_to_tokens([plain])[0]
         try:
-            return [self._model.piece_of[id_] for id_ in id_list(plain)]
+            return [self._vocabulary.piece_of[id_] for id_ in id_list(plain)]
         except KeyError as error:
             raise _no_such_id(error.args[0]) from None
 
     def __getstate__(self) -> dict[str, Any]:
         return stamped(
             wordpiece=self._own_wordpiece,
-            corrected=self._model.words == "stock",
+            corrected=self._vocabulary.corrected,
             attributes=_public_attributes(self),
         )
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         check_stamp(state)
         wordpiece = state["wordpiece"]
-        self._set_up(_model_of(dict(wordpiece.vocab), state["corrected"]), wordpiece)
+        self._set_up(CpmVocabulary(dict(wordpiece.vocab), state["corrected"]), wordpiece)
         vars(self).update(state["attributes"])
 
 

@@ -1,29 +1,17 @@
 """The mirror of curated-tokenizers' `ByteBPEProcessor`."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from typing import IO, Any, Self
 
 from ..algorithms.merge import Pair
-from ..engines import Ids, python_engine
-from ..engines.byte_bpe import ByteBpeModel
+from ..engine import Engine
+from ..formats.byte_bpe import byte_bpe, rank_merges
 from ..formats.model_file import ModelFile, PathLike
 from ..formats.vocab_merges import read_merges, read_vocab
+from ..ids import Ids
 from ..pickling import check_stamp, stamped
-
-
-def rank_merges(merges: Sequence[Pair], *, corrected: bool) -> dict[Pair, int]:
-    """Give each merge its rank. A merge that is listed twice has its last one.
-
-    The source takes the number of distinct merges to mean "no merge", so each duplicate pushes one
-    more merge at the end of the list out of reach.
-
-    >>> rank_merges([("a", "b"), ("a", "b"), ("c", "d")], corrected=False)
-    {('a', 'b'): 1}
-    """
-    ranks = dict(zip(merges, range(len(merges)), strict=True))
-    if corrected or len(ranks) == len(merges):
-        return ranks
-    return {pair: rank for pair, rank in ranks.items() if rank < len(ranks)}
+from ..pipeline.decoders import FromByteLevel, Utf8
 
 
 class ByteBPEProcessor:
@@ -34,7 +22,7 @@ class ByteBPEProcessor:
     ([2, 3, 1, 0], ['ab', 'Ġ', 'b', 'a'])
     """
 
-    _new_engine = staticmethod(python_engine)
+    _new_engine = Engine
 
     def __init__(
         self, vocab: Mapping[str, int], merges: Iterable[Sequence[str]], *, corrected: bool = False
@@ -45,8 +33,10 @@ class ByteBPEProcessor:
         if not all(isinstance(piece, str) for pair in self._merges for piece in pair):
             raise TypeError("each merge must be a pair of str")
         self._corrected = corrected
-        self._model = ByteBpeModel(dict(vocab), rank_merges(self._merges, corrected=corrected))
-        self._engine = self._new_engine(self._model)
+        self._vocab = dict(vocab)
+        pipeline = byte_bpe(self._vocab, rank_merges(self._merges, corrected=corrected))
+        strict = replace(pipeline, decoders=(FromByteLevel(), Utf8(replaces="nothing")))
+        self._engine = self._new_engine(strict)
 
     @classmethod
     def load_from_files(
@@ -64,7 +54,7 @@ class ByteBPEProcessor:
     @property
     def vocab(self) -> dict[str, int]:
         """A copy of the vocabulary."""
-        return dict(self._model.vocab)
+        return dict(self._vocab)
 
     @property
     def merges(self) -> list[Pair]:
@@ -85,17 +75,17 @@ class ByteBPEProcessor:
 
     def decode_from_ids(self, ids: Ids) -> str:
         """Return the text. Ids that hold only part of a character are a UnicodeDecodeError."""
-        return self._engine.decode(ids, "strict")
+        return self._engine.decode(ids)
 
     def piece_id(self, piece: str) -> int | None:
         """Return a piece's id, or None."""
-        return self._model.vocab.get(piece)
+        return self._vocab.get(piece)
 
     piece_to_id = piece_id
 
     def id_to_piece(self, piece_id: int) -> str | None:
         """Return an id's piece, or None."""
-        return self._model.piece_of.get(piece_id)
+        return self._engine.pipeline.piece_of.get(piece_id)
 
     def __getstate__(self) -> dict[str, Any]:
         return stamped(vocab=self.vocab, merges=self.merges, corrected=self._corrected)

@@ -5,20 +5,15 @@ from collections.abc import Callable, Sequence
 from itertools import chain, groupby
 from typing import Any, Literal
 
-from ..engines import Ids
-from ..engines.base import UnknownIdError
-from ..engines.sentencepiece import (
-    BYTE_PIECES,
-    BytesEngine,
-    PieceType,
-    SentencePieceEngine,
-    SentencePieceModel,
-)
-from ..fork_safety import lazy
+from ..engine import Engine
+from ..fork_safety import NO_FORK, lazy
 from ..formats.model_file import ModelFile, PathLike
 from ..formats.places import DEMOS, SENTENCEPIECE
-from ..formats.sentencepiece_file import SentencePieceFile, read_sentencepiece
+from ..formats.sentencepiece import sentencepiece_pipeline
+from ..formats.sentencepiece.file import SentencePieceFile, read_sentencepiece
+from ..ids import Ids, UnknownIdError
 from ..pickling import check_stamp, stamped
+from ..pipeline.models import Model
 from .exllama_padding import attention_mask, pad_left
 
 
@@ -47,7 +42,7 @@ class ExLlamaTokenizer:
     ['<s>the end', '<s>']
     """
 
-    _new_engine: Callable[[SentencePieceModel], BytesEngine] = SentencePieceEngine
+    _new_engine = Engine
 
     def __init__(
         self,
@@ -60,11 +55,12 @@ class ExLlamaTokenizer:
         file = self._set_up(_read(tokenizer_model_path), corrected, tensors)
 
         self.unk_token, self.bos_token, self.eos_token = "<unk>", "<s>", "</s>"
-        self.unk_token_id = -1 if file.unk_id is None else file.unk_id
-        self.eos_token_id = -1 if file.eos_id is None else file.eos_id
-        self.bos_token_id = -1 if file.bos_id is None else file.bos_id
+        ids = file.unk_id, file.control_id(file.eos_piece), file.control_id(file.bos_piece)
+        self.unk_token_id, self.eos_token_id, self.bos_token_id = (
+            -1 if id_ is None else id_ for id_ in ids
+        )
         self.pad_token_id = 0
-        self.newline_token_id = _newline_id(file.model) if corrected else 13
+        self.newline_token_id = _newline_id(self._engine.pipeline.model) if corrected else 13
         special = [
             (self.bos_token, self.bos_token_id),
             (self.eos_token, self.eos_token_id),
@@ -79,13 +75,14 @@ class ExLlamaTokenizer:
             file = read_sentencepiece(source)
         except ValueError as error:
             raise BadModelError(*error.args) from None
-        self._engine = type(self)._new_engine(file.model)
+        self._engine = self._new_engine(sentencepiece_pipeline(file))
         return file
 
     @lazy
     def tokenizer(self) -> Any:
         """A real SentencePieceProcessor, for callers who reach through. Nothing here uses it."""
-        from sentencepiece import SentencePieceProcessor
+        with NO_FORK:
+            from sentencepiece import SentencePieceProcessor
 
         return SentencePieceProcessor(model_proto=self._data)
 
@@ -102,7 +99,8 @@ class ExLlamaTokenizer:
 
         The mask is None when the rows have one length. Otherwise it is `max_seq_len` wide.
         """
-        import numpy as np
+        with NO_FORK:
+            import numpy as np
 
         before = [self._existing("bos", self.bos_token_id)] if add_bos else []
         after = [self._existing("eos", self.eos_token_id)] if add_eos else []
@@ -164,7 +162,7 @@ class ExLlamaTokenizer:
             raise NotTextError(f"the text must be a str or a list, not {type(text).__name__}")
         segments = [text]
         for spelling, id_ in self.special_characters if special else ():
-            segments = [part for segment in segments for part in _cut(segment, spelling, id_)]
+            segments = [part for segment in segments for part in _split_at(segment, spelling, id_)]
         ids = []
         try:
             for segment in segments:
@@ -175,13 +173,14 @@ class ExLlamaTokenizer:
 
     def _encode_list(self, texts: Sequence[object], special: bool) -> tuple[Any, Any]:
         """Return all the texts' ids end to end, and how many each text has."""
-        import numpy as np
+        with NO_FORK:
+            import numpy as np
 
         if special or set(map(type, texts)) != {str}:
             rows = [self._encode_item(text, special) for text in texts]
             return np.fromiter(chain(*rows), np.int64), np.fromiter(map(len, rows), np.int64)
         try:
-            batch = self._engine.encode_batch(texts, None)  # type: ignore[arg-type]
+            batch = self._engine.encode_batch(texts)  # type: ignore[arg-type]
         except UnicodeEncodeError as error:
             raise NotTextError(f"a text has a lone surrogate: {error}") from None
         return batch.ids, np.diff(batch.offsets)
@@ -204,7 +203,7 @@ class ExLlamaTokenizer:
 
     def _decode_flat(self, ids: list[int]) -> str:
         try:
-            return self._engine.decode(ids)
+            return self._engine.decode(ids, refused=(float,))
         except UnknownIdError as error:
             for id_ in ids:
                 if not (isinstance(id_, int) and -(2**31) <= id_ < 2**31):
@@ -253,7 +252,8 @@ def _converter(tensors: str) -> Callable[[Any], Any]:
     if tensors != "pt":
         raise ValueError(f'tensors must be "pt" or "np", not {tensors!r}')
     try:
-        import torch
+        with NO_FORK:
+            import torch
     except ImportError as error:
         raise ImportError(
             'ExLlamaTokenizer returns torch tensors; install torch, or pass tensors="np"'
@@ -261,11 +261,12 @@ def _converter(tensors: str) -> Callable[[Any], Any]:
     return torch.from_numpy  # type: ignore[no-any-return]
 
 
-def _newline_id(model: SentencePieceModel) -> int | None:
-    return model.vocab.get("\n", model.ids_of_type(PieceType.BYTE).get(BYTE_PIECES[ord("\n")]))
+def _newline_id(model: Model) -> int | None:
+    as_byte = model.fallback.byte_entries and model.fallback.byte_entries[ord("\n")]
+    return model.vocab.get("\n", as_byte.id if as_byte else None)
 
 
-def _cut(segment: str | int, spelling: str, id_: int) -> list[str | int]:
+def _split_at(segment: str | int, spelling: str, id_: int) -> list[str | int]:
     if not isinstance(segment, str):
         return [segment]
     return [item for part in segment.split(spelling) for item in (id_, part)][1:]

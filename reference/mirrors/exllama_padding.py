@@ -5,6 +5,8 @@ from __future__ import annotations
 from operator import index
 from typing import TYPE_CHECKING, Any
 
+from ..fork_safety import NO_FORK
+
 if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
@@ -20,7 +22,8 @@ def pad_left(
     array([[0, 1, 5, 2],
            [1, 6, 7, 2]])
     """
-    import numpy as np
+    with NO_FORK:
+        import numpy as np
 
     end = len(before) + int(lengths.max(initial=0))
     starts = end - lengths
@@ -38,7 +41,8 @@ def pad_left(
 
 def attention_mask(visible: NDArray[np.bool_], max_seq_len: int) -> NDArray[np.bool_]:
     """Widen a mask with True, for the tokens that the model is yet to generate."""
-    import numpy as np
+    with NO_FORK:
+        import numpy as np
 
     rows, width = visible.shape
     if width > index(max_seq_len):

@@ -1,67 +1,63 @@
-"""Hugging Face's tokenizer.json, in versions 1.0 and 2.0, read as `tokenizers` 1.0 reads it."""
+"""The kind `hf`: a tokenizer.json of version 1.0 or 2.0, encoded as `tokenizers` 1.0 does."""
 
 import json
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
 
-from ...algorithms.added_tokens import Token
-from ...algorithms.flagged_tokens import AddedToken, FlaggedTokens
-from ...algorithms.rewrite import Step, rewrite
-from ...engines.hf import HfModel
-from ...engines.hf_words import Bpe
-from ..model_file import ModelFile
-from .decoders import read_decoder, read_template
+from ...algorithms.added_tokens import AddedToken
+from ...algorithms.byte_alphabet import mixed_bytes, not_in_alphabet
+from ...pipeline import AddedTokens, Pipeline
+from ...pipeline.decoders import Fragment, FromByteLevel, Utf8
+from ...pipeline.normalizers import Normalizer, normalize
+from ...pipeline.pre_tokenizers import ByteLevel
+from ..byte_bpe import usual_eos_id
+from ..model_file import Files
+from .decoders import read_decoders
 from .models import read_model
 from .node import Node
+from .normalizers import read_normalizers
+from .pre_tokenizers import read_pre_tokenizers
 from .scores import read_score
-from .text_steps import read_normalizers, read_pre_tokenizer
+from .template import read_template
 
+SETTINGS = "tokenizer_config.json"
 ESCAPED_SURROGATE = re.compile(rb"\\u[dD][89a-fA-F]")
 
 
-@dataclass(frozen=True)
-class TokenizerFile:
-    model: HfModel
-    special_tokens: Mapping[str, int]
-    before: tuple[Token, ...]
-    after: tuple[Token, ...]
-    eos_token: str | None
-
-
-def read_tokenizer_json(file: ModelFile) -> TokenizerFile:
+def read(files: Files, corrected: bool) -> Pipeline:
+    """`corrected` changes nothing: this kind has no source whose results it could repair."""
+    file = files["tokenizer.json"]
     root = Node(file, "", file.json_object(parse_float=read_score))
     _check_no_lone_surrogate(root)
     if not (model_node := root.child("model")):
         raise root.error("has no model")
-    with root.all_read("padding", "truncation", "decoder"):
+    with root.all_read("padding", "truncation", "decoder", "post_processor"):
         root.get("version", ("1.0", "2.0"), "1.0")
-        normalizers, pre = read_normalizers(root), read_pre_tokenizer(root)
-        words = read_model(model_node, pre.byte_level)
-        tokens = _added_tokens(root, normalizers)
-        before, after = read_template(root)
+        normalizers, pre_tokenizers = read_normalizers(root), read_pre_tokenizers(root)
+        # Version 2.0 says in the model that it works on bytes.
+        if model_node.fields.get("byte_level") is True and ByteLevel() not in pre_tokenizers:
+            pre_tokenizers += (ByteLevel(),)
+        on_bytes = ByteLevel() in pre_tokenizers
+        model = read_model(model_node, on_bytes)
+        tokens = _added_tokens(root, normalizers, model.vocab)
         roles = root.child("role_to_token")
-    ids = _added_ids(root, tokens, words.vocab)
+    ids = {token.piece: token.id for token in tokens if token.id is not None}
+    special = {token.piece: ids[token.piece] for token in tokens if token.special}
+    eos = (roles and roles.get("eos_token", str, None)) or _configured_eos(files)
+    eos_id = None if eos is None else ids.get(eos, model.vocab.get(eos))
     # Of two tokens that normalize alike, the one with the lower id is found.
-    ordered = sorted(tokens.values(), key=lambda entry: -ids[entry[0].piece])
-    model = HfModel(
-        raw_tokens=FlaggedTokens(token for token, normalized in ordered if not normalized),
+    tokens.sort(key=lambda token: -ids[token.piece])
+    return Pipeline(
+        added_tokens=AddedTokens(tuple(t for t in tokens if t.normalized is None)),
         normalizers=normalizers,
-        normalized_tokens=FlaggedTokens(token for token, normalized in ordered if normalized),
-        first_markers=pre.first_markers,
-        later_markers=pre.later_markers,
-        splits=pre.splits,
-        words=words,
-        decoder=None if isinstance(words, Bpe) and words.byte_level else read_decoder(root),
-        added=ids,
-        printed={ids[token.piece]: token.text for token, _ in ordered},
-    )
-    return TokenizerFile(
-        model,
-        special_tokens={piece: ids[piece] for piece, (token, _) in tokens.items() if token.special},
-        before=_template_tokens(root, model, before),
-        after=_template_tokens(root, model, after),
-        eos_token=roles.get("eos_token", str, None) if roles else None,
+        normalized_tokens=AddedTokens(tuple(t for t in tokens if t.normalized is not None)),
+        pre_tokenizers=pre_tokenizers,
+        model=model,
+        template=read_template(root, model.vocab, ids),
+        decoders=(FromByteLevel(), Utf8("each character")) if on_bytes else read_decoders(root),
+        printed=_printed({ids[t.piece]: t for t in tokens}, model.vocab, on_bytes),
+        special_tokens=special,
+        eos_id=usual_eos_id(special) if eos_id is None else eos_id,
     )
 
 
@@ -73,31 +69,35 @@ def _check_no_lone_surrogate(root: Node) -> None:
             raise root.error("has a lone surrogate in a string") from None
 
 
-def _added_tokens(root: Node, normalizers: Iterable[Step]) -> dict[str, tuple[AddedToken, bool]]:
-    """Return each token by its piece, with whether it is looked for in normalized text."""
-    tokens = {}
+def _added_tokens(
+    root: Node, normalizers: Iterable[Normalizer], vocab: Mapping[str, int]
+) -> list[AddedToken]:
+    """The ids that the file states do not count: new tokens are numbered as they come."""
+    tokens: dict[str, AddedToken] = {}
     for node in root.children("added_tokens"):
         with node.all_read("id", "control"):
-            piece, normalized = node.get("content", str), node.get("normalized", bool)
-            flags = [node.get(key, bool) for key in ("special", "single_word", "lstrip", "rstrip")]
+            piece, is_normalized = node.get("content", str), node.get("normalized", bool)
+            flags = {k: node.get(k, bool) for k in ("special", "single_word", "lstrip", "rstrip")}
         if piece:
-            text = rewrite(piece, normalizers) if normalized else piece
-            tokens[piece] = AddedToken(piece, text, *flags), normalized
-    return tokens
-
-
-def _added_ids(root: Node, pieces: Iterable[str], vocab: Mapping[str, int]) -> dict[str, int]:
-    """The ids that the file states do not count: new tokens are numbered as they come."""
-    new = [piece for piece in pieces if piece not in vocab]
-    new_ids = {piece: id_ for id_, piece in enumerate(new, start=len(vocab))}
-    if new and not set(new_ids.values()).isdisjoint(vocab.values()):
+            normalized = normalize(piece, normalizers) if is_normalized else None
+            tokens[piece] = AddedToken(piece, vocab.get(piece), normalized=normalized, **flags)
+    new = dict(enumerate((piece for piece in tokens if piece not in vocab), start=len(vocab)))
+    if new and not new.keys().isdisjoint(vocab.values()):
         raise root.unsupported("an added token that would get the id of another piece")
-    return {piece: new_ids[piece] if piece in new_ids else vocab[piece] for piece in pieces}
+    tokens |= {piece: tokens[piece]._replace(id=id_) for id_, piece in new.items()}
+    return list(tokens.values())
 
 
-def _template_tokens(root: Node, model: HfModel, ids: Iterable[int]) -> tuple[Token, ...]:
-    added = {id_: piece for piece, id_ in model.added.items()}
-    for id_ in ids:
-        if type(id_) is not int or not (id_ in added or id_ in model.piece_of):
-            raise root.error(f"has {id_!r:.40} in its template, which is not one of its ids")
-    return tuple(Token(added[id_] if id_ in added else model.piece_of[id_], id_) for id_ in ids)
+def _printed(
+    tokens: Mapping[int, AddedToken], vocab: Mapping[str, int], on_bytes: bool
+) -> Mapping[int, Fragment]:
+    if not on_bytes:
+        return {id_: token.text for id_, token in tokens.items()}
+    by_hand = {vocab[piece]: mixed_bytes(piece) for piece in not_in_alphabet(vocab)}
+    return by_hand | {id_: t.text.encode() for id_, t in tokens.items() if t.piece not in vocab}
+
+
+def _configured_eos(files: Files) -> str | None:
+    token = files[SETTINGS].json_object().get("eos_token") if SETTINGS in files else None
+    content = token.get("content") if isinstance(token, dict) else token
+    return content if isinstance(content, str) else None

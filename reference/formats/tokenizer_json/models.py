@@ -1,19 +1,30 @@
-"""The `model` of the file: its vocabulary, and the algorithm that covers a word."""
+"""The `model` of the file: its vocabulary, and the algorithm that tokenizes a word."""
 
 import math
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
 from itertools import chain, repeat
 from operator import concat, contains
 from typing import Any
 
-from ...engines.hf_words import Bpe, Merges, Unigrams, WordModel, WordPieces
-from ...engines.sentencepiece import BYTE_PIECES
+from ...algorithms.byte_alphabet import ALPHABET, mixed_bytes, not_in_alphabet, spell
+from ...pipeline import Entry
+from ...pipeline.models import (
+    BYTE_PIECES,
+    BpeModel,
+    Fallback,
+    MergeIds,
+    Model,
+    UnigramModel,
+    WordPieceModel,
+)
+from ...pipeline.models.unigram import UNKNOWN_PENALTY
 from ..vocab_merges import check_id_range
 from .node import Node
 
+BYTES_OF_UTF8 = ALPHABET[:0xC0] + ALPHABET[0xC2:0xF5]
 
-def read_model(node: Node, byte_level: bool) -> WordModel:
+
+def read_model(node: Node, byte_level: bool) -> Model:
     with node.all_read():
         kind = node.get("type", str, None) or _guessed_type(node.fields)
         if kind == "BPE":
@@ -47,36 +58,38 @@ def _vocab(node: Node) -> dict[str, int]:
     return vocab
 
 
-def _unknown(node: Node, vocab: Mapping[str, int], piece: str) -> str:
+def _unknown(node: Node, vocab: Mapping[str, int], piece: str) -> Entry:
     if piece not in vocab:
         raise node.error(f"has the unk_token {piece!r:.40}, which is not in its vocabulary")
-    return piece
+    return Entry(piece, vocab[piece])
 
 
-def _bpe(node: Node, byte_level: bool) -> Bpe:
+def _bpe(node: Node, byte_level: bool) -> BpeModel:
     node.get("dropout", (0,), 0)
     node.get("continuing_subword_prefix", ("",), "")
     node.get("end_of_word_suffix", ("",), "")
-    vocab, unknown = _vocab(node), node.get("unk_token", str, None)
+    vocab, unknown_piece = _vocab(node), node.get("unk_token", str, None)
+    merges, fuse_unknown = _merges(node, vocab), node.get("fuse_unk", bool, False)
     falls_back = node.get("byte_fallback", bool, False) and not byte_level
-    bpe = Bpe(
-        vocab,
-        _merges(node, vocab),
-        byte_level,
-        byte_pieces=_byte_pieces(node, vocab) if falls_back else (),
-        fuse_unknown=node.get("fuse_unk", bool, False),
-        ignore_merges=node.get("ignore_merges", bool, False),
-    )
+    as_bytes, unknown = _byte_entries(node, vocab) if falls_back else [], None
     # Where it cannot come up, many files name an unknown piece that they do not have.
-    if unknown is None or (byte_level and bpe.has_every_byte):
-        return bpe
-    id_ = vocab[_unknown(node, vocab, unknown)]
-    if byte_level and (bpe.fuse_unknown or id_ in bpe.merges.lefts or id_ in bpe.merges.rights):
-        raise node.unsupported("an unk_token that stands for bytes and is fused or merged")
-    return replace(bpe, unknown=unknown)
+    if unknown_piece is not None and not (byte_level and vocab.keys() >= set(BYTES_OF_UTF8)):
+        unknown = _unknown(node, vocab, unknown_piece)
+        if byte_level and (fuse_unknown or unknown.id in [*merges.lefts, *merges.rights]):
+            raise node.unsupported("an unk_token that stands for bytes and is fused or merged")
+    ignores_merges = node.get("ignore_merges", bool, False)
+    by_hand = not_in_alphabet(vocab) if ignores_merges and byte_level else ()
+    return BpeModel(
+        vocab,
+        merges,
+        fallback=Fallback(unknown, as_bytes),
+        fuse_unknown=fuse_unknown,
+        whole_words=vocab if ignores_merges else (),
+        aliases={spell(mixed_bytes(piece)): piece for piece in by_hand},
+    )
 
 
-def _byte_pieces(node: Node, vocab: Mapping[str, int]) -> list[str]:
+def _byte_entries(node: Node, vocab: Mapping[str, int]) -> list[Entry]:
     if not any(piece in vocab for piece in BYTE_PIECES):
         return []
     # An ASCII character with a piece of its own never falls back, so its byte may be missing.
@@ -84,10 +97,10 @@ def _byte_pieces(node: Node, vocab: Mapping[str, int]) -> list[str]:
     for piece, spelled in zip(pieces, BYTE_PIECES, strict=True):
         if piece not in vocab:
             raise node.error(f"has byte_fallback, but no piece {spelled}")
-    return pieces
+    return [Entry(piece, vocab[piece]) for piece in pieces]
 
 
-def _merges(node: Node, vocab: Mapping[str, int]) -> Merges:
+def _merges(node: Node, vocab: Mapping[str, int]) -> MergeIds:
     sides = _sides(node, node.get("merges", list))
     lefts, rights = sides[0::2], sides[1::2]
     results: Iterable[Any] = map(concat, lefts, rights)
@@ -99,7 +112,7 @@ def _merges(node: Node, vocab: Mapping[str, int]) -> Merges:
         raise node.error("has a merge that is not two strings") from None
     if "" in vocab and "" in sides:
         raise node.unsupported("a merge with an empty piece")
-    return Merges(*ids)
+    return MergeIds(*ids)
 
 
 def _sides(node: Node, merges: list[Any]) -> list[str]:
@@ -118,17 +131,17 @@ def _sides(node: Node, merges: list[Any]) -> list[str]:
     return list(chain.from_iterable(pairs))
 
 
-def _wordpiece(node: Node) -> WordPieces:
+def _wordpiece(node: Node) -> WordPieceModel:
     vocab = _vocab(node)
-    return WordPieces(
+    return WordPieceModel(
         vocab,
-        _unknown(node, vocab, node.get("unk_token", str)),
+        fallback=Fallback(_unknown(node, vocab, node.get("unk_token", str))),
         prefix=node.get("continuing_subword_prefix", str),
         longest_word=node.get("max_input_chars_per_word", int, math.inf),
     )
 
 
-def _unigram(node: Node) -> Unigrams:
+def _unigram(node: Node) -> UnigramModel:
     entries = node.get("vocab", list)
     for entry in entries:
         match entry:
@@ -144,4 +157,8 @@ def _unigram(node: Node) -> Unigrams:
     if unknown_id >= len(entries):
         raise node.error(f"has the unk_id {unknown_id}, which is not in its vocabulary")
     scores = [float(score) for _, score in entries]
-    return Unigrams(vocab, scores, entries[unknown_id][0], node.get("byte_fallback", bool, False))
+    byte_pieces = BYTE_PIECES if node.get("byte_fallback", bool, False) else ()
+    as_bytes = [Entry(piece, vocab[piece]) if piece in vocab else None for piece in byte_pieces]
+    fallback = Fallback(Entry(entries[unknown_id][0], unknown_id), as_bytes)
+    unknown_score = min(scores) - UNKNOWN_PENALTY
+    return UnigramModel(vocab, scores, unknown_score, fuse_unknown=True, fallback=fallback)

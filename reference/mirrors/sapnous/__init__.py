@@ -6,6 +6,8 @@ Each class builds on the one before:
     vocabulary.py       tokens and ids, `add_tokens`
     calls.py            `__call__`, `encode`, `pad`
     tokenizer.py        the source's own methods, decoding, saving and loading
+
+reader.py reads a folder into one Pipeline, for the kind `sapnous`.
 """
 
 from .tokenizer import SapnousTokenizer

@@ -3,6 +3,8 @@
 from collections import UserDict
 from typing import Any, Self
 
+from ...fork_safety import NO_FORK
+
 
 class BatchEncoding(UserDict[str, Any]):
     """A model's inputs by name, each also an attribute: `inputs.input_ids`."""
@@ -42,14 +44,16 @@ class BatchEncoding(UserDict[str, Any]):
 
 def _torch_tensor(rows: Any) -> Any:
     try:
-        import torch
+        with NO_FORK:
+            import torch
     except ImportError as error:
         raise ImportError('return_tensors="pt" needs torch; install it, or ask for "np"') from error
     return torch.as_tensor(rows)
 
 
 def _numpy_array(rows: Any) -> Any:
-    import numpy as np
+    with NO_FORK:
+        import numpy as np
 
     if isinstance(rows, list) and len({len(row) for row in rows if isinstance(row, list)}) > 1:
         return np.asarray([np.asarray(row) for row in rows], dtype=object)

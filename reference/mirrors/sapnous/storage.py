@@ -7,15 +7,15 @@ from pathlib import Path
 from types import MappingProxyType
 from typing import Any, Self
 
-from ...algorithms.split import SAPNOUS
-from ...engines import python_engine
-from ...engines.byte_bpe import ByteBpeModel
+from ...engine import Engine
 from ...formats import sapnous_files
+from ...formats.byte_bpe import byte_bpe
 from ...formats.model_file import ModelFile, PathLike, write_text
 from ...formats.places import locate
 from ...formats.sapnous_files import Ranks, Saved
 from ...formats.vocab_merges import merges_text, read_vocab
 from ...pickling import check_stamp, stamped
+from ...pipeline.pre_tokenizers import patterns
 from .calls import Calls
 from .lengths import NO_LIMIT, checked_side
 from .special_tokens import ADDITIONAL, ROLES
@@ -48,7 +48,7 @@ HUB_OPTIONS = ("cache_dir", "force_download", "local_files_only", "token", "revi
 
 
 class Storage(Calls):
-    _new_engine = staticmethod(python_engine)
+    _new_engine = Engine
 
     vocab_file: PathLike
     merges_file: PathLike | None
@@ -76,14 +76,17 @@ class Storage(Calls):
         self._corrected, self._ranks, self._roles = corrected, ranks, {}
         for name, value in settings.items():
             setattr(self, name, value)
-        self._model = ByteBpeModel(
+        self._vocab = vocab
+        self._merges = {pair: rank for pair, rank in ranks.items() if len(pair) == 2}
+        self._whole_words = frozenset(filter(None, self._special_tokens.values()))
+        pipeline = byte_bpe(
             vocab,
-            {pair: rank for pair, rank in ranks.items() if len(pair) == 2},
-            pattern=SAPNOUS,
+            self._merges,
+            pattern=patterns.SAPNOUS,
             encoding="utf-8" if corrected else "latin-1",
-            whole_words=frozenset(filter(None, self._special_tokens.values())),
+            whole_words=self._whole_words,
         )
-        self._engine = self._new_engine(self._model)
+        self._engine = self._new_engine(pipeline)
         self._set_added(dict(saved.added) if saved else {}, saved.cut_out if saved else [])
         if corrected and not (saved and saved.corrected):
             self.add_tokens([t for t in self._special_tokens.values() if t], special_tokens=True)
@@ -142,11 +145,11 @@ class Storage(Calls):
     ) -> tuple[str, str] | str:
         """Write vocab.json and merges.txt, and return their paths; without merges, the one path."""
         vocab_path = Path(save_directory, f"{filename_prefix or ''}vocab.json")
-        write_text(vocab_path, json.dumps(self._model.vocab, ensure_ascii=False))
+        write_text(vocab_path, json.dumps(self._vocab, ensure_ascii=False))
         if not self.merges_file:
             return str(vocab_path)
         merges_path = Path(save_directory, f"{filename_prefix or ''}merges.txt")
-        ranks = self._model.ranks
+        ranks = self._merges
         write_text(merges_path, merges_text(sorted(ranks, key=ranks.__getitem__)))
         return str(vocab_path), str(merges_path)
 
@@ -179,7 +182,7 @@ class Storage(Calls):
         public = {name: value for name, value in vars(self).items() if not name.startswith("_")}
         others = {name: value for name, value in public.items() if name not in SETTINGS}
         saved = vars(self._saved())
-        return stamped(vocab=self._model.vocab, ranks=self._ranks, saved=saved, attributes=others)
+        return stamped(vocab=self._vocab, ranks=self._ranks, saved=saved, attributes=others)
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         check_stamp(state)

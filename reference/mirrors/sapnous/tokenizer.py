@@ -9,11 +9,13 @@ from typing import Any
 from ...algorithms.byte_alphabet import ALPHABET, BYTE_OF, unspell
 from ...algorithms.merge import merge
 from ...algorithms.split import SAPNOUS
-from ...engines import Ids
-from ...engines.base import MissingPieceError, UnknownIdError, check_text
+from ...engine import plain_text
 from ...formats.model_file import ModelFile, PathLike
 from ...formats.sapnous_files import read_ranks
 from ...formats.vocab_merges import read_vocab
+from ...ids import Ids, UnknownIdError
+from ...pipeline import Segment
+from ...pipeline.models import MissingPieceError
 from .storage import Storage
 
 # Each loses its spaces, in this order.
@@ -100,8 +102,8 @@ class SapnousTokenizer(Storage):
 
     def bpe(self, token: str) -> str:
         """Return the pieces of one word in the byte alphabet, parted by spaces."""
-        whole = token in self._model.whole_words
-        return token if whole else " ".join(merge(token, self._model.ranks))
+        whole = token in self._whole_words
+        return token if whole else " ".join(merge(token, self._merges))
 
     def tokenize(
         self,
@@ -112,7 +114,7 @@ class SapnousTokenizer(Storage):
     ) -> list[str]:
         """Return the text's tokens."""
         tokens = []
-        for part, is_token in self._parts(text, split_special_tokens):
+        for part, is_token in self._segments(text, split_special_tokens):
             tokens += [part] if is_token else self._engine.pieces(part)
         return tokens
 
@@ -135,8 +137,8 @@ class SapnousTokenizer(Storage):
             spaces_between_special_tokens = not self._corrected
         if clean_up_tokenization_spaces is None:
             clean_up_tokenization_spaces = self.clean_up_tokenization_spaces
-        stretches = self._stretches(ids, skip_special_tokens)
-        text = (" " if spaces_between_special_tokens else "").join(stretches)
+        runs = self._decoded_runs(ids, skip_special_tokens)
+        text = (" " if spaces_between_special_tokens else "").join(runs)
         return self.clean_up_tokenization(text) if clean_up_tokenization_spaces else text
 
     def batch_decode(self, sequences: Iterable[Any], *args: Any, **kwargs: Any) -> list[str]:
@@ -163,26 +165,25 @@ class SapnousTokenizer(Storage):
         return self._engine.pieces(" " + text if self.add_prefix_space else text)
 
     def _convert_token_to_id(self, token: str) -> int | None:
-        return self._model.vocab.get(token, self._unknown_id())
+        return self._vocab.get(token, self._unknown_id())
 
     def _convert_id_to_token(self, index: int) -> Any:
-        return self._model.piece_of.get(index, self.unk_token)
+        return self._piece_of.get(index, self.unk_token)
 
-    def _parts(self, text: str, split_special_tokens: bool | None) -> list[tuple[str, bool]]:
-        """Return each added token, marked True, and each stretch of text, ready for the engine."""
-        check_text(text)
+    def _segments(self, text: str, split_special_tokens: bool | None) -> list[tuple[str, bool]]:
+        """Return each added token, marked True, and each segment of text, ready for the engine."""
+        text = plain_text(text)
         prefix = " " if self.add_prefix_space else ""
         if split_special_tokens is None:
             split_special_tokens = self.split_special_tokens
-        tokens = self._cutter.tokens
-        if split_special_tokens or not tokens:
+        if split_special_tokens or not self._cut_out:
             return [(prefix + text, False)] if text else []
-        parts = self._cutter.parts(text, self._flagged_tokens())
-        return [(part, True) if part in tokens else (prefix + part, False) for part in parts]
+        segments = self._added_tokens().apply(Segment(text), parse_special=True)
+        return [(s.text, True) if s.token else (prefix + s.text, False) for s in segments]
 
     def _text_ids(self, text: str, split_special_tokens: bool | None) -> list[int]:
         ids: list[int] = []
-        for part, is_token in self._parts(text, split_special_tokens):
+        for part, is_token in self._segments(text, split_special_tokens):
             more = [self.convert_tokens_to_ids(part)] if is_token else self._ordinary_ids(part)
             if ids:
                 ids += more
@@ -198,8 +199,8 @@ class SapnousTokenizer(Storage):
             pass  # `unk_token` can change at any time, so the engine does not know its id
         return self.convert_tokens_to_ids(self._engine.pieces(text))
 
-    def _stretches(self, ids: Any, skip_special_tokens: bool) -> list[str]:
-        """Decode into added tokens and the stretches of text between them."""
+    def _decoded_runs(self, ids: Any, skip_special_tokens: bool) -> list[str]:
+        """Decode into added tokens and the runs of text between them."""
         if isinstance(ids, int) and self._corrected:
             ids = [ids]
         if isinstance(ids, list) and self._only_pieces(ids):
@@ -212,11 +213,11 @@ class SapnousTokenizer(Storage):
                 pass
         # A lone id gives a str here, whose characters transformers takes for the tokens.
         tokens = self.convert_ids_to_tokens(ids, skip_special_tokens)
-        stretches: list[str] = []
+        runs: list[str] = []
         for is_added, run in groupby(tokens, self._added.__contains__):
             alike = list(run)
-            stretches += alike if is_added else [self.convert_tokens_to_string(alike)]
-        return stretches
+            runs += alike if is_added else [self.convert_tokens_to_string(alike)]
+        return runs
 
     def _only_pieces(self, ids: list[int]) -> bool:
         added = self._added_by_id.keys()

@@ -4,29 +4,52 @@ from collections.abc import Iterable, Mapping
 from types import MappingProxyType
 from typing import Any
 
-from ...engines.base import id_list
-from ...engines.byte_bpe import ByteBpeModel
-from .cutting import Cutter
-from .special_tokens import ADDITIONAL, ROLES, SpecialTokens, as_token
+from ...algorithms.added_tokens import AddedToken
+from ...engine import Engine
+from ...ids import id_list
+from ...pipeline import AddedTokens
+from .special_tokens import ADDITIONAL, ROLES, FlaggedToken, SpecialTokens, as_token
 
 
 class Vocabulary(SpecialTokens):
-    _model: ByteBpeModel
+    _vocab: dict[str, int]
+    _engine: Engine
     _corrected: bool
 
     def _set_added(self, ids: dict[str, int], cut_out: Iterable[str]) -> None:
         self._added = ids
         self._added_by_id = {id_: token for token, id_ in ids.items()}
-        self._added_hide_pieces = any(token in self._model.vocab for token in ids)
-        self._cutter = Cutter(list(cut_out), corrected=self._corrected)
+        self._added_hide_pieces = any(token in self._vocab for token in ids)
+        self._cut_out = frozenset(filter(None, cut_out))
+        self._finder: tuple[dict[str, FlaggedToken], AddedTokens] | None = None
+
+    def _added_tokens(self) -> AddedTokens:
+        """Return the stage that finds them. A role can get a token with other flags at any time."""
+        flagged, finder = self._flagged_tokens(), self._finder
+        if finder is None or finder[0] != flagged:
+            usual = FlaggedToken("", lstrip=not self._corrected, rstrip=not self._corrected)
+            flags = ((token, flagged.get(token, usual)) for token in sorted(self._cut_out))
+            tokens = tuple(
+                AddedToken(
+                    token, self.convert_tokens_to_ids(token), lstrip=f.lstrip, rstrip=f.rstrip
+                )
+                for token, f in flags
+            )
+            stage = AddedTokens(tokens, near_misses=not self._corrected, strips_afterwards=True)
+            finder = self._finder = flagged, stage
+        return finder[1]
+
+    @property
+    def _piece_of(self) -> Mapping[int, str]:
+        return self._engine.pipeline.piece_of
 
     @property
     def encoder(self) -> Mapping[str, int]:
-        return MappingProxyType(self._model.vocab)
+        return MappingProxyType(self._vocab)
 
     @property
     def decoder(self) -> Mapping[int, str]:
-        return MappingProxyType(self._model.piece_of)
+        return MappingProxyType(self._piece_of)
 
     @property
     def added_tokens_encoder(self) -> Mapping[str, int]:
@@ -39,19 +62,19 @@ class Vocabulary(SpecialTokens):
     @property
     def unique_no_split_tokens(self) -> list[str]:
         """The tokens that are cut out of a text before it is split into words."""
-        return sorted(self._cutter.tokens)
+        return sorted(self._cut_out)
 
     @property
     def vocab_size(self) -> int:
         """The size of the vocabulary file. `len` counts the added tokens too."""
-        return len(self._model.vocab)
+        return len(self._vocab)
 
     def __len__(self) -> int:
         return self.vocab_size + len(self._added)
 
     def get_vocab(self) -> dict[str, int]:
         """Return a copy of the vocabulary, without the added tokens."""
-        return dict(self._model.vocab)
+        return dict(self._vocab)
 
     def get_added_vocab(self) -> dict[str, int]:
         return dict(self._added)
@@ -69,7 +92,7 @@ class Vocabulary(SpecialTokens):
         """Return the token of an id, or a list for a list. Unknown ones give `unk_token`."""
         ids = ids.tolist() if hasattr(ids, "tolist") else ids
         if isinstance(ids, int):
-            return self._added_by_id.get(ids, self._model.piece_of.get(ids, self.unk_token))
+            return self._added_by_id.get(ids, self._piece_of.get(ids, self.unk_token))
         skipped = set(self.all_special_ids if skip_special_tokens else [])
         numbers = map(int, id_list(ids))
         return [self.convert_ids_to_tokens(id_) for id_ in numbers if id_ not in skipped]
@@ -83,11 +106,9 @@ class Vocabulary(SpecialTokens):
         new = [token for token in tokens if self._is_new(token)]
         first_id = len(self)
         if self._corrected:  # the vocabulary's ids may have gaps
-            first_id = max(first_id - 1, *self._model.piece_of, *self._added_by_id, -1) + 1
+            first_id = max(first_id - 1, *self._piece_of, *self._added_by_id, -1) + 1
         ids = {token: first_id + index for index, token in enumerate(new)}
-        self._set_added(
-            self._added | ids, self._cutter.tokens.union(tokens if special_tokens else new)
-        )
+        self._set_added(self._added | ids, self._cut_out.union(tokens if special_tokens else new))
         return len(new)
 
     def add_special_tokens(
@@ -112,10 +133,10 @@ class Vocabulary(SpecialTokens):
         return self.add_tokens(self.all_special_tokens, special_tokens=True)
 
     def _own_id(self, token: str) -> int | None:
-        return self._added.get(token, self._model.vocab.get(token))
+        return self._added.get(token, self._vocab.get(token))
 
     def _unknown_id(self) -> int | None:
-        return (self._own_id if self._corrected else self._model.vocab.get)(self.unk_token)
+        return (self._own_id if self._corrected else self._vocab.get)(self.unk_token)
 
     def _is_new(self, token: str) -> bool:
         if self._corrected:

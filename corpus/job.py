@@ -1,0 +1,70 @@
+"""A tokenizer with its options: what is asked for, and the manifest that records it."""
+
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from ..reference.fork_safety import lazy
+from ..reference.formats.model_file import model_hash
+from ..reference.pipeline import Entry
+from ..reference.tokenizer import Tokenizer, pipeline_of, source_of
+from .arrays import Tally
+from .options import Options
+
+FORMAT = 1
+"""Of the manifest and the two arrays."""
+
+
+@dataclass(frozen=True)
+class Job:
+    tokenizer: Tokenizer
+    options: Options
+    on_error: str
+    threads: int | None
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.tokenizer, Tokenizer):
+            given = type(self.tokenizer).__name__
+            raise TypeError(f"the tokenizer must be one that `load` returned, not a {given}")
+        if self.on_error not in ("stop", "skip"):
+            raise ValueError(f'on_error must be "stop" or "skip", not {self.on_error!r}')
+        if self.options.eos and self.tokenizer.eos_id is None:
+            raise ValueError("this model has no EOS token to end documents with")
+        self.tokenizer.encode_batch([], threads=self.threads)  # which checks `threads`
+
+    @property
+    def dtype(self) -> str:
+        return "uint16" if self.tokenizer.vocab_size <= 1 << 16 else "uint32"
+
+    @lazy
+    def before(self) -> list[int]:
+        """The ids that start each document."""
+        return self._added(pipeline_of(self.tokenizer).template.before)
+
+    @lazy
+    def after(self) -> list[int]:
+        """The ids that end each document. One EOS is enough."""
+        ids, eos_id = self._added(pipeline_of(self.tokenizer).template.after), self.tokenizer.eos_id
+        if self.options.eos and eos_id is not None and ids[-1:] != [eos_id]:
+            ids.append(eos_id)
+        return ids
+
+    def _added(self, entries: Iterable[Entry]) -> list[int]:
+        return [id_ for _, id_ in entries if id_ is not None] if self.options.add_special else []
+
+    @lazy
+    def settings(self) -> dict[str, Any]:
+        """All that decides the output, beside the input."""
+        tokenizer = self.tokenizer
+        model = {
+            "sha256": model_hash(source_of(tokenizer).files),
+            "kind": tokenizer.kind,
+            "corrected": source_of(tokenizer).corrected,
+            "vocab_size": tokenizer.vocab_size,
+            "eos_id": tokenizer.eos_id,
+        }
+        return {"format": FORMAT, "model": model, "options": asdict(self.options)}
+
+    def manifest(self, tally: Tally) -> dict[str, Any]:
+        counts = {"documents": tally.documents, "ids": tally.ids, "skipped": tally.skipped}
+        return self.settings | {"dtype": self.dtype} | counts

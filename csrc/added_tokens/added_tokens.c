@@ -1,0 +1,104 @@
+// The twin of reference/algorithms/added_tokens.py.
+//
+// Tables: texts, and for each its entry in pieces and in flags; word_characters, by code point, if
+// any token is TM_SINGLE_WORD; strips_as_python, for whitespace as `str.strip` sees it.
+#include "runtime/stage.h"
+#include "runtime/trie.h"
+
+typedef struct {
+    stage base;
+    trie trie;
+    const uint32_t *pieces;
+    const uint8_t *flags, *word_characters;
+    character_test *is_space;
+    bool all_special;
+    int only_start; // the byte that all tokens start with, or -1
+} added_tokens;
+
+// With the whitespace that it swallows. If there is none, it is NO_PIECE at the end of the text.
+typedef struct {
+    size_t start, end;
+    uint32_t piece;
+} found_token;
+
+static bool is_python_space(uint32_t code) {
+    return is_whitespace(code) || code - 0x1C < 4;
+}
+
+static tm_status build(stage *base, tables *tables) {
+    added_tokens *self = (added_tokens *)base;
+    strings texts = read_strings(tables, "texts");
+    uint32_t count;
+    self->pieces = read_pieces(tables, "pieces", &count);
+    self->flags = read_sized(tables, "flags", 1, count);
+    self->is_space = read_flag(tables, "strips_as_python") ? is_python_space : is_whitespace;
+    require(tables, texts.count == count);
+    TRY(tables_checked(tables));
+    self->all_special = true;
+    for (uint32_t i = 0; i < count; i++) {
+        substring text = string_at(texts, i);
+        if (!text.length)
+            return TM_BAD_MODEL;
+        if (self->flags[i] & TM_SINGLE_WORD)
+            self->word_characters = read_classes(tables, "word_characters", UINT8_MAX);
+        self->all_special &= !!(self->flags[i] & TM_SPECIAL);
+        self->only_start = !i || self->only_start == text.bytes[0] ? text.bytes[0] : -1;
+    }
+    TRY(tables_checked(tables));
+    return trie_of_strings(&self->trie, texts);
+}
+
+static void free_stage(stage *base) {
+    trie_free(&((added_tokens *)base)->trie);
+}
+
+static size_t next_start(const added_tokens *self, segment text, size_t at) {
+    if (self->only_start >= 0) {
+        const uint8_t *found = memchr(text.bytes + at, self->only_start, text.length - at);
+        return found ? (size_t)(found - text.bytes) : text.length;
+    }
+    while (at < text.length && !has_bit(self->trie.first_bytes, text.bytes[at]))
+        at++;
+    return at;
+}
+
+static bool touches_word(const uint8_t *is_word, segment text, size_t start, size_t end) {
+    size_t before = start ? previous_character(text.bytes, start) : 0;
+    return (start && is_word[read_character(text.bytes + before, start - before).code]) ||
+           (end < text.length && is_word[read_character(text.bytes + end, text.length - end).code]);
+}
+
+static found_token next_token(const added_tokens *self, segment text, size_t from,
+                              bool parse_special) {
+    for (size_t at = from; (at = next_start(self, text, at)) < text.length; at++) {
+        trie_match match = trie_longest(&self->trie, text.bytes + at, text.length - at);
+        if (!match.length)
+            continue;
+        size_t end = at + match.length;
+        uint8_t flags = self->flags[match.string];
+        if (flags & TM_SPECIAL && !parse_special)
+            at = end - 1;
+        else if (!(flags & TM_SINGLE_WORD && touches_word(self->word_characters, text, at, end)))
+            return (found_token){
+                flags & TM_LSTRIP ? skip_run_back(self->is_space, text.bytes, from, at) : at,
+                flags & TM_RSTRIP ? skip_run(self->is_space, text.bytes, end, text.length) : end,
+                self->pieces[match.string]};
+    }
+    return (found_token){text.length, text.length, NO_PIECE};
+}
+
+static tm_status run(const stage *base, call *call, segment text) {
+    const added_tokens *self = (const added_tokens *)base;
+    bool parse_special = call->flags & TM_PARSE_SPECIAL;
+    if (self->all_special && !parse_special)
+        return pass_on(base, call, text);
+    for (size_t at = 0; at < text.length;) {
+        found_token token = next_token(self, text, at, parse_special);
+        TRY(pass_on(base, call, slice(text, at, token.start)));
+        TRY(append_ids(call->out, &token.piece, token.piece != NO_PIECE));
+        at = token.end;
+    }
+    return TM_OK;
+}
+
+STAGE(added_tokens, sizeof(added_tokens), build, free_stage, .run = run);

@@ -1,0 +1,173 @@
+// The quick path for reference/pipeline/decoders/: the whole chain, on a whole list of pieces.
+//
+// The decoders that respell each piece have been run beforehand, on every piece.
+//
+// Tables:
+//   surfaces, traits    what each piece prints, and its TM_ flags. With start_differs, a second
+//                       half follows, for each piece at the start of the text
+//   restores_spaces     as CPM-2 does, with the piece space
+//   broken_utf8         a tm_broken_utf8
+//   strip, strip_most   a character to drop from the start of the text, and how often
+//   denormalizes        with the tables of normalizers/sentencepiece.h
+#include "decoders/piece_table.h"
+#include "normalizers/sentencepiece.h"
+
+struct tm_decoder {
+    piece_table surfaces;
+    const uint8_t *traits;
+    uint32_t piece_count, start_offset, space, strip_most;
+    tm_broken_utf8 broken_utf8;
+    substring strip;
+    bool restores_spaces, denormalizes;
+    sentencepiece_normalizer denormalizer;
+};
+
+// ---- Before the pieces are joined
+
+static tm_status restore_spaces(const tm_decoder *self, tm_ids *pieces) {
+    const uint8_t *traits = self->traits;
+    const uint32_t space = self->space;
+    tm_ids spaced = {0};
+    TRY(reserve_ids(&spaced, 2 * pieces->count));
+    uint32_t *end = spaced.items;
+    uint8_t before = 0;
+    for (const uint32_t *at = pieces->items, *last = at + pieces->count; at < last; at++) {
+        uint32_t piece = *at;
+        *end = space;
+        end += !!(before & TM_SPACED_AFTER) & !!(traits[piece] & TM_SPACED_BEFORE);
+        *end++ = piece;
+        before = traits[piece];
+    }
+    spaced.count = end - spaced.items;
+    bool lacks_space = space == NO_PIECE && spaced.count > pieces->count;
+    tm_free(pieces->items);
+    *pieces = spaced;
+    return lacks_space ? TM_UNKNOWN_ID : TM_OK;
+}
+
+static void use_start_surfaces(const tm_decoder *self, tm_ids *pieces) {
+    for (size_t i = 0; i < pieces->count; i++)
+        if (!(self->traits[pieces->items[i] += self->start_offset] & TM_STAYS_AT_START))
+            break;
+}
+
+// ---- Broken UTF-8
+
+static tm_status append_repaired(const tm_decoder *self, tm_bytes run, tm_bytes *out) {
+    static const substring replacement = {(const uint8_t *)REPLACEMENT_CHARACTER,
+                                          REPLACEMENT_WIDTH};
+    bool all_lost = self->broken_utf8 == TM_REPLACE_WHOLE_RUN && !is_utf8(run.items, run.count);
+    for (size_t at = 0, width; at < run.count; at += width ? width : 1) {
+        width = all_lost ? 0 : valid_width(run.items + at, run.count - at);
+        TRY(append_text(out, width ? (substring){run.items + at, width} : replacement));
+    }
+    return TM_OK;
+}
+
+static tm_status join_run_by_run(const tm_decoder *self, tm_ids pieces, tm_bytes *run,
+                                 tm_bytes *out) {
+    for (size_t start = 0, end = 0; start < pieces.count; start = end) {
+        uint8_t is_bytes = self->traits[pieces.items[start]] & TM_IS_BYTES;
+        while (end < pieces.count && (self->traits[pieces.items[end]] & TM_IS_BYTES) == is_bytes)
+            end++;
+        run->count = 0;
+        TRY(join_pieces(self->surfaces, pieces.items + start, end - start, is_bytes ? run : out));
+        TRY(append_repaired(self, *run, out));
+    }
+    return TM_OK;
+}
+
+// A broken run is rare, and it is quicker to look for one in the joined text than among the pieces.
+// The text shows them all, unless a piece that prints nothing stands inside a character.
+static bool may_be_broken(const tm_decoder *self, tm_ids pieces, substring text) {
+    bool has_bytes = false, may_hide = false, after_bytes = false;
+    for (size_t i = 0; i < pieces.count; i++) {
+        bool is_bytes = self->traits[pieces.items[i]] & TM_IS_BYTES;
+        if (UNLIKELY(after_bytes))
+            may_hide |= !string_at(self->surfaces, pieces.items[i]).length;
+        has_bytes |= after_bytes = is_bytes;
+    }
+    return has_bytes && (may_hide || !is_regular(text.bytes, text.length));
+}
+
+// ---- Decoding
+
+static void strip_start(const tm_decoder *self, tm_bytes *out, size_t start) {
+    size_t end = start;
+    for (uint32_t left = self->strip.length ? self->strip_most : 0;
+         left && starts_with(out->items + end, out->count - end, self->strip); left--)
+        end += self->strip.length;
+    if (end > start)
+        memmove(out->items + start, out->items + end, out->count - end);
+    out->count -= end - start;
+}
+
+static tm_status join_text(const tm_decoder *self, tm_ids pieces, tm_bytes *work, tm_bytes *out) {
+    size_t start = out->count;
+    TRY(join_pieces(self->surfaces, pieces.items, pieces.count, out));
+    if (self->broken_utf8 != TM_LEAVE_BROKEN &&
+        may_be_broken(self, pieces, (substring){out->items + start, out->count - start})) {
+        out->count = start;
+        TRY(join_run_by_run(self, pieces, work, out));
+    }
+    strip_start(self, out, start);
+    if (!self->denormalizes)
+        return TM_OK;
+    work->count = 0;
+    TRY(append_text(work, (substring){out->items + start, out->count - start}));
+    out->count = start;
+    return sentencepiece_normalize(&self->denormalizer, work->items, work->count, out);
+}
+
+tm_status tm_decode(const tm_decoder *self, tm_ids *pieces, tm_bytes *out) {
+    bool beyond = false;
+    for (size_t i = 0; i < pieces->count; i++)
+        beyond |= pieces->items[i] >= self->piece_count;
+    if (beyond)
+        return TM_UNKNOWN_ID;
+    if (self->restores_spaces && pieces->count)
+        TRY(restore_spaces(self, pieces));
+    use_start_surfaces(self, pieces);
+    tm_bytes work = {0};
+    tm_status status = join_text(self, *pieces, &work, out);
+    tm_free(work.items);
+    return status;
+}
+
+// ---- Building
+
+static tm_status build(tm_decoder *self, tables *tables) {
+    strings surfaces = read_strings(tables, "surfaces");
+    bool start_differs = read_flag(tables, "start_differs");
+    self->piece_count = tables->piece_count = surfaces.count / (start_differs ? 2 : 1);
+    self->start_offset = start_differs ? self->piece_count : 0;
+    self->traits = read_sized(tables, "traits", 1, surfaces.count);
+    self->restores_spaces = read_flag(tables, "restores_spaces");
+    self->space = read_piece(tables, "space");
+    self->broken_utf8 = read_number(tables, "broken_utf8", 0, TM_REPLACE_WHOLE_RUN);
+    self->strip = read_text(tables, "strip");
+    self->strip_most = read_number(tables, "strip_most", 0, UINT32_MAX);
+    self->denormalizes = read_flag(tables, "denormalizes");
+    TRY(tables_checked(tables));
+    TRY(piece_table_build(&self->surfaces, surfaces));
+    return self->denormalizes ? sentencepiece_build(&self->denormalizer, tables) : TM_OK;
+}
+
+tm_status tm_decoder_new(tm_tables given, tm_decoder **decoder) {
+    if (!(*decoder = allocate_zeroed(1, sizeof **decoder)))
+        return TM_NO_MEMORY;
+    tm_status status = build(*decoder, &(tables){.given = given});
+    if (status != TM_OK) {
+        tm_decoder_free(*decoder);
+        *decoder = NULL;
+    }
+    return status;
+}
+
+void tm_decoder_free(tm_decoder *decoder) {
+    if (decoder) {
+        piece_table_free(&decoder->surfaces);
+        sentencepiece_free(&decoder->denormalizer);
+    }
+    tm_free(decoder);
+}

@@ -1,0 +1,137 @@
+// The C core's whole interface. Less its # lines, it is also the cffi cdef.
+//
+// Nothing here touches Python or keeps global state, and many threads may use one object at once.
+#ifndef TOKENMIRROR_H
+#define TOKENMIRROR_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+typedef enum {
+    TM_OK,
+    TM_NO_MEMORY,
+    TM_BAD_MODEL,
+    TM_TOO_LONG,   // a text of 4 GiB or more
+    TM_UNKNOWN_ID, // in decoding
+    TM_REFUSED,    // a stage cannot encode the text
+    TM_STOPPED,    // by a tm_source or a tm_callback
+} tm_status;
+
+// Growable arrays. Start from all zeros; the core appends; free `items` with tm_free.
+typedef struct {
+    uint32_t *items;
+    size_t count, capacity;
+} tm_ids;
+
+typedef struct {
+    uint8_t *items;
+    size_t count, capacity;
+} tm_bytes;
+
+void tm_free(void *memory);
+
+// ---- Describing a pipeline
+
+// An array with a name. `size` is in bytes. runtime/tables.h has the layouts.
+typedef struct {
+    const char *name;
+    const void *items;
+    size_t size;
+} tm_table;
+
+// A constructor checks every table, and gives TM_BAD_MODEL for one that it could not use safely.
+// It borrows their items, which must stay as they are until the object is freed.
+typedef struct {
+    const tm_table *items;
+    size_t count;
+} tm_tables;
+
+// Each file that has STAGE(name, …) defines one, as tm_stage_name, and lists the tables it reads.
+typedef struct tm_stage_type tm_stage_type;
+
+typedef struct {
+    const tm_stage_type *type;
+    tm_tables tables;
+    const void *partner; // borrowed: a tm_jieba or a tm_callback, for the stages that need one
+} tm_stage;
+
+// A stage that the caller runs. runtime/callback.c says what it must append to `out`.
+typedef struct {
+    tm_status (*run)(void *context, const uint8_t *text, size_t length, bool opens_text,
+                     unsigned flags, tm_bytes *out);
+    void *context;
+} tm_callback;
+
+// ---- Encoding
+
+typedef enum { TM_CPU_PORTABLE, TM_CPU_AVX2, TM_CPU_AVX512, TM_CPU_NEON } tm_cpu;
+
+bool tm_cpu_supported(tm_cpu cpu);
+
+typedef struct {
+    // The core knows pieces by number, from 0 to below this. The caller does the numbering.
+    uint32_t piece_count;
+    tm_cpu cpu;
+    size_t cache_bytes; // for the word caches of all threads together
+} tm_options;
+
+// Each stage passes text on to the next. The last must be a model, and no other may be.
+typedef struct tm_engine tm_engine;
+
+tm_status tm_engine_new(const tm_stage *stages, size_t count, tm_options options,
+                        tm_engine **engine);
+void tm_engine_free(tm_engine *engine);
+
+enum { TM_PARSE_SPECIAL = 1, TM_ADD_SPECIAL = 2 };
+
+tm_status tm_encode(tm_engine *engine, const uint8_t *text, size_t length, unsigned flags,
+                    tm_ids *out);
+
+// A batch borrows its texts a slice at a time, so that they are never all in memory as bytes.
+typedef struct {
+    size_t first, count; // which texts of the batch these are
+    const uint8_t *texts[1024];
+    size_t lengths[1024];
+    void *loan; // the source's own; NULL at first
+} tm_slice;
+
+typedef struct {
+    // Ends the slice's last loan, and fills it with the next texts, or with none at the end.
+    // Each thread calls it with a slice of its own.
+    tm_status (*lend)(void *context, tm_slice *slice);
+    void (*end_loan)(void *context, tm_slice *slice);
+    // Whether to go on. Each thread asks during a long text, and the caller's while it waits.
+    tm_status (*check)(void *context);
+    void *context;
+} tm_source;
+
+// Appends all ids in order, and sets ends[i] to out->count after text i.
+tm_status tm_encode_batch(tm_engine *engine, tm_source source, unsigned flags, unsigned threads,
+                          tm_ids *out, int64_t *ends);
+
+// ---- Decoding. decoders/decoder.c lists the tables.
+
+typedef struct tm_decoder tm_decoder;
+
+tm_status tm_decoder_new(tm_tables tables, tm_decoder **decoder);
+void tm_decoder_free(tm_decoder *decoder);
+// It works in `pieces`, and leaves them changed.
+tm_status tm_decode(const tm_decoder *decoder, tm_ids *pieces, tm_bytes *out);
+
+// ---- jieba's segmenter, which engines share. pre_tokenizers/jieba/cut.c lists the tables.
+
+typedef struct tm_jieba tm_jieba;
+
+// What jieba's `total` and `len(FREQ)` would be.
+typedef struct {
+    uint64_t total, entries;
+} tm_jieba_size;
+
+tm_status tm_jieba_new(tm_tables tables, tm_jieba **jieba);
+void tm_jieba_free(tm_jieba *jieba);
+tm_jieba_size tm_jieba_measure(const tm_jieba *jieba);
+// Appends the offset at which each word ends.
+tm_status tm_jieba_cut(const tm_jieba *jieba, const uint8_t *text, size_t length, tm_ids *ends);
+
+#endif

@@ -1,0 +1,192 @@
+// The twin of reference/pipeline/models/bpe.py. Merging itself is in merging/.
+//
+// Tables:
+//   pieces                        the text of each piece, or none where no text can become it
+//   lefts, rights, results        the merges, the best first and no pair twice; in_rounds
+//   whole_words, whole_word_pieces
+//   byte_pieces                   for a model after ByteLevel, which then needs no stage in C
+//   characters, character_pieces  for any other model
+//   a fallback, fuse_unknown      for a byte or a character that has no piece
+//   refuses_unknown               to give TM_REFUSED in its place
+#include "models/merging/from_bytes.h"
+#include "models/model.h"
+#include "models/word_table.h"
+
+typedef struct {
+    stage base;
+    merges merges;
+    word_table whole_words, characters;
+    fallback fallback;
+    bool fuse_unknown, refuses_unknown;
+    byte_merges from_bytes; // its pieces are NULL for a model on characters
+    bool lacks_bytes;       // whether some byte has no piece
+    uint32_t ascii_pieces[128];
+    byte_pairs joined;
+} bpe;
+
+// ---- Encoding
+
+// Sets the word's ids to the pieces that merging starts from.
+static tm_status write_symbols(const bpe *self, new_word *word) {
+    const uint32_t *byte_pieces = self->from_bytes.pieces;
+    uint32_t *out = word->ids;
+    bool after_unknown = false;
+    for (uint32_t at = 0, width; at < word->length; at += width) {
+        const uint8_t *bytes = word->bytes + at;
+        width = byte_pieces ? 1 : read_character(bytes, word->length - at).width;
+        uint32_t piece = byte_pieces     ? byte_pieces[*bytes]
+                         : *bytes < 0x80 ? self->ascii_pieces[*bytes]
+                                         : find_word(&self->characters, bytes, width);
+        if (piece != NO_PIECE)
+            *out++ = piece;
+        else if (self->refuses_unknown)
+            return TM_REFUSED;
+        else if (!(self->fuse_unknown && after_unknown))
+            out += write_fallback(&self->fallback, bytes, width, out);
+        after_unknown = piece == NO_PIECE;
+    }
+    word->count = out - word->ids;
+    return TM_OK;
+}
+
+static tm_status merge_symbols(const bpe *self, new_word *words, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        TRY(write_symbols(self, &words[i]));
+    return merge_all(&self->merges, words, count);
+}
+
+static tm_status merge_usual(const bpe *self, new_word *words, size_t count) {
+    return self->from_bytes.pieces ? merge_bytes(&self->from_bytes, words, count)
+                                   : merge_symbols(self, words, count);
+}
+
+static bool lacks_a_byte(const bpe *self, const new_word *word) {
+    bool lacks = false;
+    for (uint32_t at = 0; self->lacks_bytes && at < word->length; at++)
+        lacks |= self->from_bytes.pieces[word->bytes[at]] == NO_PIECE;
+    return lacks;
+}
+
+static tm_status tokenize(const stage *base, scratch *scratch, new_word *words, size_t count) {
+    (void)scratch;
+    const bpe *self = (const bpe *)base;
+    bool has_whole_words = self->whole_words.words.count;
+    if (!has_whole_words && !self->lacks_bytes)
+        return merge_usual(self, words, count);
+    // The usual words are gathered, so that they can still be merged side by side.
+    new_word usual[MOST_NEW_WORDS], *owners[MOST_NEW_WORDS];
+    size_t gathered = 0;
+    for (new_word *word = words; word < words + count; word++) {
+        if (has_whole_words &&
+            (word->ids[0] = find_word(&self->whole_words, word->bytes, word->length)) != NO_PIECE) {
+            word->count = 1;
+        } else if (UNLIKELY(lacks_a_byte(self, word))) {
+            TRY(merge_symbols(self, word, 1));
+        } else {
+            owners[gathered] = word;
+            usual[gathered++] = *word;
+        }
+    }
+    TRY(merge_usual(self, usual, gathered));
+    for (size_t i = 0; i < gathered; i++)
+        owners[i]->count = usual[i].count;
+    return TM_OK;
+}
+
+// ---- Building
+
+typedef struct {
+    const uint32_t *lefts, *rights, *results;
+    uint32_t count;
+} merge_list;
+
+static tm_status build_merges(bpe *self, merge_list list, strings pieces, bool in_rounds) {
+    merge_rule *rules = allocate(list.count, sizeof *rules);
+    if (!rules)
+        return TM_NO_MEMORY;
+    for (uint32_t rank = 0; rank < list.count; rank++) {
+        rules[rank] =
+            (merge_rule){pair_of(list.lefts[rank], list.rights[rank]), rank, list.results[rank]};
+        substring left = string_at(pieces, list.lefts[rank]);
+        substring right = string_at(pieces, list.rights[rank]);
+        if (left.length && right.length)
+            set_bit(self->joined.bits, byte_pair(left.bytes[left.length - 1], right.bytes[0]));
+    }
+    const kernels *kernels = self->base.kernels;
+    tm_status status = in_rounds
+                           ? merges_build(&self->merges, kernels, rules, list.count, pieces.count)
+                           : merges_build_singly(&self->merges, kernels, rules, list.count);
+    tm_free(rules);
+    return status;
+}
+
+static tm_status build_on_bytes(bpe *self, const uint32_t *byte_pieces) {
+    self->from_bytes = (byte_merges){&self->merges, byte_pieces, &self->joined, NULL};
+    for (int byte = 0; byte < 256; byte++) {
+        if (byte_pieces[byte] != NO_PIECE)
+            continue;
+        // The byte may be dropped or fused, so its neighbours can affect each other across it.
+        self->lacks_bytes = true;
+        for (int other = 0; other < 256; other++) {
+            set_bit(self->joined.bits, byte_pair(byte, other));
+            set_bit(self->joined.bits, byte_pair(other, byte));
+        }
+    }
+    self->base.joined = &self->joined;
+    return byte_merges_finish(&self->from_bytes);
+}
+
+// The joined pairs show where a word falls apart only if no character is dropped or fused, and no
+// merge takes a byte piece, which is not spelled like the text that it stands for.
+static tm_status build_on_characters(bpe *self, merge_list list, uint32_t piece_count) {
+    for (uint8_t byte = 0; byte < 128; byte++)
+        self->ascii_pieces[byte] = find_word(&self->characters, &byte, 1);
+    uint64_t *is_merged = allocate_zeroed(piece_count / 64 + 1, sizeof *is_merged);
+    if (!is_merged)
+        return TM_NO_MEMORY;
+    for (uint32_t rank = 0; rank < list.count; rank++)
+        set_bit(is_merged, list.lefts[rank]), set_bit(is_merged, list.rights[rank]);
+    const uint32_t *byte_pieces = self->fallback.byte_pieces;
+    bool falls_apart = byte_pieces;
+    for (int byte = 0; falls_apart && byte < 256; byte++)
+        falls_apart = (byte < 128 && self->ascii_pieces[byte] != NO_PIECE) ||
+                      (byte_pieces[byte] != NO_PIECE && !has_bit(is_merged, byte_pieces[byte]));
+    self->base.joined = falls_apart || self->refuses_unknown ? &self->joined : NULL;
+    tm_free(is_merged);
+    return TM_OK;
+}
+
+static tm_status build(stage *base, tables *tables) {
+    bpe *self = (bpe *)base;
+    merge_list list;
+    uint32_t rights, results;
+    list.lefts = read_pieces(tables, "lefts", &list.count);
+    list.rights = read_pieces(tables, "rights", &rights);
+    list.results = read_pieces(tables, "results", &results);
+    strings pieces = read_strings(tables, "pieces");
+    require(tables, rights == list.count && results == list.count);
+    require(tables, pieces.count == tables->piece_count);
+    const uint32_t *byte_pieces = read_byte_pieces(tables, "byte_pieces");
+    bool in_rounds = read_flag(tables, "in_rounds");
+    self->fallback = read_fallback(tables);
+    self->fuse_unknown = read_flag(tables, "fuse_unknown") && !self->fallback.byte_pieces;
+    self->refuses_unknown = read_flag(tables, "refuses_unknown");
+    TRY(word_table_build(&self->whole_words, tables, "whole_words", "whole_word_pieces"));
+    TRY(word_table_build(&self->characters, tables, "characters", "character_pieces"));
+    TRY(build_merges(self, list, pieces, in_rounds));
+    TRY(byte_pieces ? build_on_bytes(self, byte_pieces)
+                    : build_on_characters(self, list, pieces.count));
+    if (self->whole_words.words.count)
+        base->joined = NULL; // a part of a word must not be taken for a whole one
+    return TM_OK;
+}
+
+static void free_stage(stage *base) {
+    bpe *self = (bpe *)base;
+    merges_free(&self->merges);
+    byte_merges_free(&self->from_bytes);
+    word_table_free(&self->whole_words);
+    word_table_free(&self->characters);
+}
+
+STAGE(bpe, sizeof(bpe), build, free_stage, .run = run_model, .tokenize = tokenize);

@@ -1,0 +1,99 @@
+// Merging many short words in step.
+//
+// Each merge in a word has to wait for the look-ups of the one before. So each word gets a lane,
+// and the lanes take turns: one makes a merge and asks for the two new pairs, and reads the answers
+// only at its next turn. The waits for memory then overlap.
+#ifndef TM_MERGE_LANES_H
+#define TM_MERGE_LANES_H
+
+#include "models/merging/merge.h"
+
+// A word lies in places 1 .. n of its lane, between two NO_PIECE.
+enum { LANE_WIDTH = 32, LONGEST_IN_LANE = LANE_WIDTH - 2, NO_KEY = NO_RANK * LANE_WIDTH };
+enum { LANES = 32 };
+
+// A look-up that is under way, for the pair that starts at `place`.
+typedef struct {
+    uint64_t pair;
+    const merge_rule *slot;
+    size_t place;
+} question;
+
+typedef struct lane {
+    // For the pair that starts at each place: rank * LANE_WIDTH + place. So the lowest key is the
+    // best merge, the leftmost of its kind, and it says where it is.
+    _Alignas(32) int32_t keys[LANE_WIDTH];
+    uint32_t results[LANE_WIDTH];
+    uint32_t pieces[LANE_WIDTH];
+    question asked[2];
+    uint32_t alive; // a bit for each place that still holds a piece
+    uint32_t *out, *out_count;
+} lane;
+
+// The caller then fills in the pieces, and the key and result of each pair.
+ALWAYS_INLINE void open_lane(lane *lane, uint32_t length, uint32_t *out, uint32_t *out_count) {
+    static const merge_rule no_rule = {0, NO_RANK, NO_PIECE};
+    for (int i = 0; i < LANE_WIDTH; i++)
+        lane->keys[i] = NO_KEY;
+    lane->pieces[0] = lane->pieces[length + 1] = NO_PIECE;
+    lane->asked[0] = lane->asked[1] = (question){0, &no_rule, 0};
+    lane->alive = UINT32_MAX >> (LONGEST_IN_LANE - length);
+    lane->out = out, lane->out_count = out_count;
+}
+
+ALWAYS_INLINE int32_t note_pair(lane *lane, size_t place, uint32_t rank, uint32_t result) {
+    lane->results[place] = result;
+    return lane->keys[place] = rank * LANE_WIDTH + place;
+}
+
+ALWAYS_INLINE void close_lane(const lane *lane) {
+    uint32_t *out = lane->out, left = lane->alive & ~1u;
+    for (uint32_t rest; (rest = left & (left - 1)); left = rest)
+        *out++ = lane->pieces[__builtin_ctz(left)];
+    *lane->out_count = out - lane->out;
+}
+
+ALWAYS_INLINE question ask(const pair_table *table, lane *lane, uint32_t place, uint64_t pair) {
+    const merge_rule *slot = slot_of(table, pair);
+    __builtin_prefetch(slot);
+    lane->keys[place] = NO_KEY;
+    return (question){pair, slot, place};
+}
+
+ALWAYS_INLINE int32_t lower_with_answer(int32_t best, lane *lane, const question *asked) {
+    merge_rule rule = rule_in(asked->slot, asked->pair);
+    int32_t key = note_pair(lane, asked->place, rule.rank, rule.result);
+    return key < best ? key : best;
+}
+
+ALWAYS_INLINE void merge_at(const pair_table *table, lane *lane, uint32_t place) {
+    uint32_t later = lane->alive & (~1u << place), earlier = lane->alive & ~(~0u << place);
+    uint32_t absorbed = __builtin_ctz(later), next = __builtin_ctz(later & (later - 1));
+    uint32_t before = 31 - __builtin_clz(earlier), piece = lane->results[place];
+    lane->alive ^= later & -later;
+    lane->keys[absorbed] = NO_KEY;
+    lane->pieces[place] = piece;
+    lane->asked[0] = ask(table, lane, before, pair_of(lane->pieces[before], piece));
+    lane->asked[1] = ask(table, lane, place, pair_of(piece, lane->pieces[next]));
+}
+
+// Compiled once for each instruction set, around its way to find the lowest key. That is done
+// before the answers are noted, since a wide load must wait for a narrow store just before it.
+ALWAYS_INLINE void run_lanes_with(int32_t lowest_key(const lane *), const merges *merges,
+                                  lane *lanes, size_t count) {
+    const pair_table table = merges->table;
+    lane *turns[LANES * LONGEST_IN_LANE], **last = turns;
+    for (size_t i = 0; i < count; i++)
+        *last++ = &lanes[i];
+    for (lane **turn = turns; turn < last; turn++) {
+        lane *lane = *turn;
+        int32_t best = lower_with_answer(lowest_key(lane), lane, &lane->asked[0]);
+        best = lower_with_answer(best, lane, &lane->asked[1]);
+        if (best < NO_KEY)
+            merge_at(&table, *last++ = lane, (uint32_t)best % LANE_WIDTH);
+        else
+            close_lane(lane);
+    }
+}
+
+#endif

@@ -1,0 +1,138 @@
+#include "models/unigram.h"
+
+#include <float.h>
+#include <math.h>
+
+_Static_assert(FLT_EVAL_METHOD == 0, "each sum must be rounded to its own type");
+
+// ---- Viterbi's algorithm
+
+// A sum of two floats that is made as a double and then rounded equals their sum as floats.
+ALWAYS_INLINE double sum_of(bool rounds, double a, double b) {
+    return rounds ? (float)(a + b) : a + b;
+}
+
+ALWAYS_INLINE void offer(bool rounds, lattice_node *to, uint32_t edge, double score) {
+    bool wins = (to->edge == NO_PIECE) | (score > to->score);
+    if (rounds) {
+        float loser = wins ? to->score : score;
+        to->runner_up = loser > to->runner_up ? loser : to->runner_up;
+    }
+    to->score = wins ? score : to->score;
+    to->edge = wins ? edge : to->edge;
+}
+
+// In text that is not UTF-8, a piece could match bytes of another length. Those do not count.
+ALWAYS_INLINE bool is_edge(const trie *trie, const lattice_edge *edges, uint32_t node,
+                           size_t length) {
+    return trie->nodes[node].ends_string && edges[trie->nodes[node].string].length == length;
+}
+
+ALWAYS_INLINE void search_with(bool rounds, const unigram *self, const uint8_t *text, size_t length,
+                               double so_far, lattice_node *nodes) {
+    const trie trie = self->trie; // a copy, which the writes below cannot alias
+    const lattice_edge *edges = self->edges;
+    for (size_t place = 0; place <= length; place++)
+        nodes[place] = (lattice_node){-INFINITY, -INFINITY, NO_PIECE};
+    nodes[0].score = so_far;
+    for (size_t start = 0, next, furthest = 0; start < length; start = next) {
+        so_far = nodes[start].score;
+        if (rounds && UNLIKELY(fabs(so_far) > LARGEST_SCORE)) {
+            for (size_t place = start + 1; place <= furthest; place++)
+                if (nodes[place].edge != NO_PIECE)
+                    nodes[place].score = sum_of(true, nodes[place].score, -so_far);
+            so_far = 0;
+        }
+        character c = read_character(text + start, length - start);
+        uint32_t node = trie_child(&trie, 0, c.code), edge = self->first_unknown + c.width - 1;
+        if (node != NO_NODE && is_edge(&trie, edges, node, c.width))
+            edge = trie.nodes[node].string;
+        size_t end = next = start + c.width;
+        offer(rounds, &nodes[end], edge, sum_of(rounds, so_far, edges[edge].score));
+        while (node != NO_NODE && end < length) {
+            c = read_character(text + end, length - end);
+            node = trie_child(&trie, node, c.code);
+            end += c.width;
+            if (node != NO_NODE && is_edge(&trie, edges, node, end - start)) {
+                edge = trie.nodes[node].string;
+                offer(rounds, &nodes[end], edge, sum_of(rounds, so_far, edges[edge].score));
+            }
+        }
+        furthest = end > furthest ? end : furthest;
+    }
+}
+
+void search_lattice(const unigram *self, const uint8_t *text, size_t length, double so_far,
+                    lattice_node *nodes) {
+    if (self->rounds)
+        search_with(true, self, text, length, so_far, nodes);
+    else
+        search_with(false, self, text, length, so_far, nodes);
+}
+
+// ---- From the best path to ids
+
+static bool is_unknown(const unigram *self, uint32_t edge) {
+    return edge >= self->first_unknown || (self->fuse_unknown && edge == self->fallback.unknown);
+}
+
+tm_status take_best_path(const unigram *self, tm_bytes *memory, new_word *word, double *so_far) {
+    TRY(reserve_bytes(memory, ((size_t)word->length + 1) * sizeof(lattice_node)));
+    lattice_node *nodes = (lattice_node *)memory->items;
+    search_lattice(self, word->bytes, word->length, *so_far, nodes);
+    *so_far = nodes[word->length].score;
+
+    uint32_t *last = word->ids + word->length, *first = last;
+    for (uint32_t end = word->length, start; end; end = start) {
+        uint32_t piece = nodes[end].edge;
+        start = end - self->edges[piece].length;
+        if (is_unknown(self, piece)) {
+            while (self->fuse_unknown && start && is_unknown(self, nodes[start].edge))
+                start -= self->edges[nodes[start].edge].length;
+            piece = trie_find(&self->trie, word->bytes + start, end - start);
+        }
+        if (piece == NO_STRING)
+            first = write_fallback_before(&self->fallback, word->bytes + start, end - start, first);
+        else
+            *--first = piece;
+    }
+    word->count = last - first;
+    memmove(word->ids, first, word->count * sizeof *first);
+    return TM_OK;
+}
+
+tm_status unigram_tokenize(const stage *base, scratch *scratch, new_word *words, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        TRY(take_best_path((const unigram *)base, &scratch->work, &words[i], &(double){0}));
+    return TM_OK;
+}
+
+// ---- Building
+
+tm_status unigram_build(stage *base, tables *tables) {
+    unigram *self = (unigram *)base;
+    strings pieces = read_strings(tables, "pieces");
+    const double *scores = read_sized(tables, "scores", sizeof *scores, pieces.count);
+    double unknown_score = read_real(tables, "unknown_score");
+    self->fallback = read_fallback(tables);
+    self->fuse_unknown = read_flag(tables, "fuse_unknown");
+    require(tables, pieces.count == tables->piece_count);
+    TRY(tables_checked(tables));
+    if (!(self->edges = allocate(pieces.count + WIDEST_CHARACTER, sizeof *self->edges)))
+        return TM_NO_MEMORY;
+    for (uint32_t piece = 0; piece < pieces.count; piece++)
+        self->edges[piece] = (lattice_edge){scores[piece], string_at(pieces, piece).length};
+    self->first_unknown = pieces.count;
+    for (uint32_t width = 1; width <= WIDEST_CHARACTER; width++)
+        self->edges[pieces.count + width - 1] = (lattice_edge){unknown_score, width};
+    add_pairs_within(&self->joined, pieces);
+    return trie_of_strings(&self->trie, pieces);
+}
+
+void unigram_free(stage *base) {
+    trie_free(&((unigram *)base)->trie);
+    tm_free(((unigram *)base)->edges);
+}
+
+STAGE(unigram, sizeof(unigram), unigram_build, unigram_free, .run = run_model,
+      .tokenize = unigram_tokenize);

@@ -1,0 +1,185 @@
+// The patterns of cl100k and o200k, one word at a time. Each function is a part of the pattern: it
+// returns where that part's match ends, and 0 if there is none.
+//
+// Tables: classes, with the TM_IS_ flags of each code point; digits, the most in one word; by_case,
+// for o200k's words; and for those, contractions.
+#include "pre_tokenizers/splitter.h"
+
+typedef struct {
+    stage base;
+    const uint8_t *classes;
+    uint32_t digits;
+    bool by_case, contractions;
+} cl100k;
+
+static tm_status build(stage *base, tables *tables) {
+    cl100k *self = (cl100k *)base;
+    self->classes = read_classes(tables, "classes", 2 * TM_IS_LOWER - 1);
+    self->digits = read_number(tables, "digits", 1, UINT32_MAX);
+    self->by_case = read_flag(tables, "by_case");
+    self->contractions = read_flag(tables, "contractions");
+    return tables_checked(tables);
+}
+
+typedef struct {
+    const uint8_t *text, *classes;
+    size_t length;
+} subject;
+
+typedef struct {
+    uint32_t class, width;
+} classed;
+
+enum { NOT_SYMBOL = TM_IS_WHITE | TM_IS_NUMBER | TM_IS_LETTER, IS_END = 0x80 };
+
+ALWAYS_INLINE classed at_place(subject s, size_t at) {
+    if (UNLIKELY(at >= s.length))
+        return (classed){IS_END, 0};
+    character c = read_character(s.text + at, s.length - at);
+    return (classed){s.classes[c.code], c.width};
+}
+
+ALWAYS_INLINE bool is_newline(uint8_t byte) {
+    return byte == '\r' || byte == '\n';
+}
+
+// A run of TM_IS_LETTER or of TM_IS_LOWER. ASCII goes eight bytes at a time, so that a short word
+// takes no branch that depends on its length.
+ALWAYS_INLINE size_t skip_letters(subject s, size_t at, uint8_t class) {
+    const uint64_t ones = 0x0101010101010101, tops = 0x80 * ones;
+    while (LIKELY(s.length - at >= 8)) {
+        uint64_t bytes = load64(s.text + at) | (class == TM_IS_LETTER ? 0x20 * ones : 0);
+        uint64_t low = bytes & ~tops;
+        uint64_t others =
+            (bytes | ~(low + (0x80 - 'a') * ones) | (low + (0x7F - 'z') * ones)) & tops;
+        if (others) {
+            at += __builtin_ctzll(others) / 8;
+            if (LIKELY(s.text[at] < 0x80))
+                return at;
+            break;
+        }
+        at += 8;
+    }
+    for (classed c; (c = at_place(s, at)).class & class;)
+        at += c.width;
+    return at;
+}
+
+ALWAYS_INLINE size_t contraction(subject s, size_t at) {
+    if (LIKELY(s.length - at < 2 || s.text[at] != '\''))
+        return 0;
+    uint8_t first = s.text[at + 1] | 0x20, second = s.length - at > 2 ? s.text[at + 2] : 0;
+    if (first == 's' || first == 't' || first == 'm' || first == 'd')
+        return at + 2;
+    bool is_long_s = s.text[at + 1] == 0xC5 && second == 0xBF; // U+017F, whose capital is S
+    second |= 0x20;
+    bool is_re_or_ve = (first == 'r' || first == 'v') && second == 'e';
+    return is_long_s || is_re_or_ve || (first == 'l' && second == 'l') ? at + 3 : 0;
+}
+
+// How much of a word's first character goes before its letters.
+ALWAYS_INLINE size_t lead_width(subject s, size_t at, classed first) {
+    bool leads = !(first.class & (TM_IS_LETTER | TM_IS_NUMBER)) & !is_newline(s.text[at]);
+    return leads ? first.width : 0;
+}
+
+ALWAYS_INLINE size_t letters(subject s, size_t at, classed first) {
+    size_t start = at + lead_width(s, at, first), end = skip_letters(s, start, TM_IS_LETTER);
+    return end > start ? end : 0;
+}
+
+// Capitals and then at least one small letter, where a letter without case counts as either.
+// `capitals_end` is where the capitals alone would end.
+ALWAYS_INLINE size_t ending_small(subject s, size_t at, size_t *capitals_end) {
+    size_t last_small = 0;
+    classed c;
+    while ((c = at_place(s, at)).class & TM_IS_UPPER) {
+        at += c.width;
+        last_small = c.class & TM_IS_LOWER ? at : last_small;
+    }
+    *capitals_end = at;
+    return c.class & TM_IS_LOWER ? skip_letters(s, at, TM_IS_LOWER) : last_small;
+}
+
+ALWAYS_INLINE size_t cased_letters(subject s, size_t at, classed first) {
+    size_t start = at + lead_width(s, at, first), capitals_end;
+    size_t end = ending_small(s, start, &capitals_end);
+    if (LIKELY(end))
+        return end;
+    if (first.class & TM_IS_LOWER) // a mark, which is then no lead but the word's only letter
+        return start;
+    return capitals_end > start ? capitals_end : 0;
+}
+
+ALWAYS_INLINE size_t digits(subject s, size_t at, uint32_t most) {
+    for (classed c; most && (c = at_place(s, at)).class & TM_IS_NUMBER; most--)
+        at += c.width;
+    return at;
+}
+
+ALWAYS_INLINE size_t symbols(subject s, size_t at, bool then_slashes) {
+    size_t start = at += s.text[at] == ' ';
+    for (classed c; !((c = at_place(s, at)).class & (NOT_SYMBOL | IS_END));)
+        at += c.width;
+    if (at == start)
+        return 0;
+    while (at < s.length && (is_newline(s.text[at]) || (then_slashes && s.text[at] == '/')))
+        at++;
+    return at;
+}
+
+ALWAYS_INLINE size_t whitespace(subject s, size_t start) {
+    size_t at = start, last = start, after_newline = 0;
+    for (classed c; (c = at_place(s, at)).class & TM_IS_WHITE; at += c.width) {
+        last = at;
+        after_newline = is_newline(s.text[at]) ? at + 1 : after_newline;
+    }
+    return after_newline ? after_newline : at < s.length && last > start ? last : at;
+}
+
+ALWAYS_INLINE size_t end_of_word(const cl100k *self, bool by_case, subject s, size_t at) {
+    classed first = at_place(s, at);
+    size_t end;
+    if (by_case && (end = cased_letters(s, at, first))) {
+        size_t longer = self->contractions ? contraction(s, end) : 0;
+        return longer ? longer : end;
+    }
+    if (!by_case && ((end = contraction(s, at)) || (end = letters(s, at, first))))
+        return end;
+    if (first.class & TM_IS_NUMBER)
+        return digits(s, at, self->digits);
+    return (end = symbols(s, at, by_case)) ? end : whitespace(s, at);
+}
+
+ALWAYS_INLINE size_t match_words(const cl100k *self, bool by_case, uint32_t *restrict bounds,
+                                 subject s, size_t at) {
+    enum { LONGEST_UNCUT = 15, MOST_WORDS = WINDOW / 2 };
+    const byte_pairs *joined = self->base.next->joined;
+    size_t count = 0;
+    for (bounds[0] = at; at < s.length && count < MOST_WORDS; bounds[++count] = at) {
+        size_t end = end_of_word(self, by_case, s, at);
+        end = end > at ? end : at + 1; // with classes that make no sense, no part may match
+        // A long word is split where the model allows: in Chinese, only its parts recur.
+        if (UNLIKELY(end - at > LONGEST_UNCUT) && joined) {
+            for (size_t stop = smaller(end, at + WINDOW - MOST_WORDS); ++at < stop;) {
+                bounds[count + 1] = at;
+                count += (s.text[at] >= 0xC0) &
+                         !has_bit(joined->bits, byte_pair(s.text[at - 1], s.text[at]));
+            }
+        }
+        at = end;
+    }
+    return count;
+}
+
+static tm_status find_words(const stage *base, scratch *scratch, segment text, uint32_t from,
+                            window *words) {
+    const cl100k *self = (const cl100k *)base;
+    subject s = {text.bytes, self->classes, text.length};
+    uint32_t *bounds = scratch->ids.items;
+    *words = (window){bounds, self->by_case ? match_words(self, true, bounds, s, from)
+                                            : match_words(self, false, bounds, s, from)};
+    return TM_OK;
+}
+
+STAGE(cl100k, sizeof(cl100k), build, .run = run_splitter, .find_words = find_words);

@@ -1,0 +1,173 @@
+"""The twin of `reference.engine`: it runs a whole pipeline in one call into C.
+
+When a call fails, the reference's own code raises the error, so that it is the same to the letter.
+"""
+
+import os
+from collections.abc import Sequence
+from typing import Any
+
+from ..reference.batch import Batch
+from ..reference.engine import Engine
+from ..reference.fork_safety import NO_FORK, lazy
+from ..reference.ids import Ids, ids_among
+from ..reference.pipeline import Entry, Pipeline, Segment
+from ..reference.pipeline.pre_tokenizers import pre_tokenize
+from .core import Handle, ffi, lib, native
+from .stages import Program, compile_pipeline
+from .stages.decoders import CDecoder, compile_decoders
+from .stages.jieba_state import current_segmenter
+
+_encode = native.encode
+_REFUSALS = TypeError, UnicodeError, LookupError
+# By `not parse_special`, and then by `not add_special`. A look-up is quicker than a call.
+_FLAGS = (
+    (lib.TM_PARSE_SPECIAL | lib.TM_ADD_SPECIAL, lib.TM_PARSE_SPECIAL),
+    (lib.TM_ADD_SPECIAL, 0),
+)
+
+
+class CEngine(Engine):
+    def __init__(self, pipeline: Pipeline) -> None:
+        super().__init__(pipeline)
+        self._program = compile_pipeline(pipeline)
+        self._numbering = self._program.numbering
+        self._ids, self._pieces = tuple(self._numbering.ids), tuple(self._numbering.pieces)
+        self._all_have_ids = None not in self._ids
+        self._numbers_are_ids = self._numbering.numbers_are_ids
+        self._encoding = lib.TM_UTF8_WITH_SURROGATES if pipeline.takes_surrogates else lib.TM_UTF8
+
+    def encode(
+        self, text: str, parse_special: bool = False, add_special: bool = False
+    ) -> list[int]:
+        ids: list[int] = self._labelled(text, parse_special, add_special, self._ids)
+        return ids
+
+    def pieces(
+        self, text: str, parse_special: bool = False, add_special: bool = False
+    ) -> list[str]:
+        pieces: list[str] = self._labelled(text, parse_special, add_special, self._pieces)
+        return pieces
+
+    def count(self, text: str, parse_special: bool = False, add_special: bool = False) -> int:
+        if not self._all_have_ids:
+            return len(self.encode(text, parse_special, add_special))  # which refuses such a piece
+        return int(self._labelled(text, parse_special, add_special, None))
+
+    def _labelled(self, text: str, parse_special: bool, add_special: bool, labels: Any) -> Any:
+        program = self._program
+        if program.follows_jieba:
+            program = self._following_jieba([text])
+        flags = _FLAGS[not parse_special][not add_special]
+        try:
+            return _encode(program.handle, self._encoding, text, flags, labels)
+        except _REFUSALS as error:
+            failure = error
+        self._raise_as_reference(text, parse_special, flags)
+        raise failure
+
+    def encode_bytes(self, text: bytes) -> list[int]:
+        return _encode(self._program.handle, lib.TM_UTF8_OR_BYTES, text, 0, self._ids)
+
+    def encode_batch(
+        self,
+        texts: Sequence[str],
+        threads: int | None = None,
+        parse_special: bool = False,
+        add_special: bool = False,
+    ) -> Batch:
+        flags = _FLAGS[not parse_special][not add_special]
+        try:
+            return self._encode_batch(tuple(texts), threads, flags)
+        except _REFUSALS as error:
+            failure = error
+        for text in texts:  # to find the first that fails, and why
+            self.encode(text, parse_special, add_special)
+        raise failure
+
+    def _encode_batch(self, texts: tuple[str, ...], threads: int | None, flags: int) -> Batch:
+        with NO_FORK:
+            import numpy as np
+
+        program = self._following_jieba(texts) if self._program.follows_jieba else self._program
+        # More threads would only take turns at the GIL for a stage that runs in Python.
+        threads = min(1 if program.in_python else int(threads or _usable_cpus()), len(texts))
+        offsets = np.zeros(len(texts) + 1, np.int64)
+        out, ends = ffi.new("tm_ids *"), Handle(ffi.from_buffer("int64_t[]", offsets[1:]))
+        try:
+            native.encode_batch(
+                program.handle, self._encoding, texts, flags, threads, Handle(out), ends
+            )
+        finally:
+            items = ffi.gc(out.items, lib.tm_free)
+        numbers = np.frombuffer(ffi.buffer(items, 4 * out.count), np.uint32)
+        if self._numbers_are_ids and self._all_have_ids:
+            return Batch(numbers, offsets)
+        if (ids := self._id_array[numbers]).min(initial=0) < 0:
+            raise LookupError("a piece has no id")
+        return Batch(ids.astype(np.uint32), offsets)
+
+    @lazy
+    def _id_array(self) -> Any:
+        import numpy as np
+
+        return np.array([-1 if id_ is None else id_ for id_ in self._ids], np.int64)
+
+    def _following_jieba(self, texts: Sequence[str]) -> Program:
+        """Compile the pipeline again if the process's jieba has changed since the last call."""
+        program = self._program
+        segmenter = current_segmenter(sum(len(text) for text in texts if isinstance(text, str)))
+        if segmenter is not program.segmenter:
+            program = self._program = compile_pipeline(self.pipeline, lambda: segmenter)
+        return program
+
+    def _raise_as_reference(self, text: str, parse_special: bool, flags: int) -> None:
+        """Find out why C has refused a text, without running the model in Python."""
+        text = self.checked(text)
+        for segment in self.pipeline.segments(Segment.of(text), parse_special):
+            # Only the last can refuse a character. It takes a whole segment as well as a word.
+            pre_tokenize([] if segment.token else [segment], self.pipeline.pre_tokenizers[-1:])
+        for piece, id_ in _encode(self._program.handle, self._encoding, text, flags, self._entries):
+            if id_ is None:
+                raise self.pipeline.model.missing(piece)
+
+    @lazy
+    def _entries(self) -> tuple[Entry, ...]:
+        return tuple(map(Entry, self._pieces, self._ids))
+
+    def decode(self, ids: Ids, refused: tuple[type, ...] = ()) -> str:
+        if (decoder := self._decoder) is None:
+            return super().decode(ids, refused)
+        if self._numbers_are_ids and (numbers := _as_numbers(ids)) is not None:
+            try:
+                return native.decode(decoder.handle, numbers, decoder.errors)
+            except LookupError:
+                pass  # an unknown id, or one that is no plain int
+        known = ids_among(self.pipeline.piece_of, ids, refused)
+        numbers = list(map(self._numbering.number_of_id.__getitem__, known))
+        try:
+            return native.decode(decoder.handle, numbers, decoder.errors)
+        except LookupError:
+            pass  # a decoder has put in a piece that the vocabulary lacks
+        return super().decode(known)
+
+    @lazy
+    def _decoder(self) -> CDecoder | None:
+        """Made on first use, since it respells every piece."""
+        return compile_decoders(self.pipeline, self._numbering)
+
+
+def _as_numbers(ids: Any) -> Any:
+    """Return ids in a form that C reads without a Python step for each, if they have one."""
+    if type(ids) is list:
+        return ids
+    if getattr(ids, "ndim", None) != 1:
+        return list(ids) if type(ids) is tuple else None
+    if type(ids).__module__ == "numpy" and ids.dtype.kind in "iu":
+        numbers = ids.astype("uint32", order="C", copy=False)
+        return numbers if numbers is ids or (numbers == ids).all() else None
+    return ids.tolist() if hasattr(ids, "tolist") else None
+
+
+def _usable_cpus() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -1,0 +1,104 @@
+"""The quick path of decoding: csrc/decoders/. It takes the decoders in their usual order."""
+
+from collections import deque
+from collections.abc import Sequence
+from typing import Any, NamedTuple, TypeVar
+
+from ...reference.algorithms.byte_alphabet import not_in_alphabet, spell, unspell
+from ...reference.pipeline import Pipeline, decoders
+from ...reference.pipeline.decoders import EachPiece, Fragment
+from ..core import Handle, Tables, byte_strings, lib, new_object, strings, uint32s
+from .normalizers import sentencepiece_tables
+from .numbering import Numbering
+from .spelling import alphabet_bytes
+
+Wanted = TypeVar("Wanted")
+
+REPLACED_IN_C = {"each byte": lib.TM_REPLACE_EACH_BYTE, "whole run": lib.TM_REPLACE_WHOLE_RUN}
+REPLACED_BY_PYTHON = {"each character": "replace", "nothing": "strict"}
+
+
+class CDecoder(NamedTuple):
+    handle: Handle
+    errors: str
+    """For turning its bytes into a str."""
+
+
+def compile_decoders(pipeline: Pipeline, numbering: Numbering) -> CDecoder | None:
+    """Return None if the decoders come in another order, so that only their streams will do."""
+    stages = deque(pipeline.decoders)
+
+    def take(kind: type[Wanted]) -> Wanted | None:
+        return stages.popleft() if stages and isinstance(stages[0], kind) else None  # type: ignore[return-value]
+
+    restore = take(decoders.RestoreSpaces)
+    each = list(iter(lambda: take(EachPiece), None))  # type: ignore[type-abstract]
+    utf8, strip, last = take(decoders.Utf8), take(decoders.StripStart), take(decoders.Denormalize)
+    # C keeps one notion of where the text starts.
+    lingers = any(type(stage).stays_at_start is not EachPiece.stays_at_start for stage in each)
+    if stages or (lingers and len(each) > 1):
+        return None
+
+    fragments = _fragments(pipeline, numbering)
+    if utf8 and utf8.replaces in REPLACED_BY_PYTHON:
+        if each != [decoders.FromByteLevel()] or restore or strip or last:
+            return None
+        handle = new_object("tm_decoder", _byte_level_tables(fragments))
+        return CDecoder(handle, REPLACED_BY_PYTHON[utf8.replaces])
+
+    tables: dict[str, Any] = {**_surface_tables(fragments, each, restore)}
+    if utf8:
+        tables["broken_utf8"] = REPLACED_IN_C[utf8.replaces]
+    elif any(traits & lib.TM_IS_BYTES for traits in set(tables["traits"])):
+        return None
+    if restore:
+        space = [] if restore.space is None else [numbering.number_of_id[restore.space_id]]
+        tables |= {"restores_spaces": True, "space": uint32s(space)}
+    if strip:
+        tables |= {"strip": strip.character, "strip_most": min(strip.most, 2**32 - 1)}
+    if last:
+        tables |= {"denormalizes": True, **sentencepiece_tables(last.settings)}
+    return CDecoder(new_object("tm_decoder", tables), "surrogatepass")
+
+
+def _fragments(pipeline: Pipeline, numbering: Numbering) -> list[Fragment]:
+    ids: list[Any] = numbering.ids[: numbering.known_count]
+    # Where two pieces have one id, only one of them is printed.
+    pieces = numbering.pieces if numbering.numbers_are_ids else map(pipeline.piece_of.get, ids)
+    return list(map(pipeline.printed.get, ids, pieces))  # type: ignore[arg-type]
+
+
+def _byte_level_tables(fragments: list[Fragment]) -> Tables:
+    """All at once is a hundred times quicker than `unspell` on each."""
+    spelled = [spell(each) if isinstance(each, bytes) else each for each in fragments]
+    if by_hand := set(not_in_alphabet(spelled)):
+        spelled = [spell(unspell(piece)) if piece in by_hand else piece for piece in spelled]
+    surfaces = strings(alphabet_bytes("".join(spelled)), map(len, spelled))
+    return {"surfaces": surfaces, "traits": bytes(len(spelled))}
+
+
+def _surface_tables(
+    fragments: list[Fragment], each: Sequence[EachPiece], restore: decoders.RestoreSpaces | None
+) -> Tables:
+    surfaces = _respelled(fragments, each, at_start=False)
+    if start_differs := any(stage.treats_start_apart for stage in each):
+        surfaces += _respelled(fragments, each, at_start=True)
+    traits = bytearray(lib.TM_IS_BYTES if isinstance(s, bytes) else 0 for s in surfaces)
+    for number, piece in enumerate(fragments):
+        if start_differs and isinstance(piece, str) and each[0].stays_at_start(piece):
+            traits[len(fragments) + number] |= lib.TM_STAYS_AT_START
+        if restore and piece in restore.spaced_after:
+            traits[number] |= lib.TM_SPACED_AFTER
+        if restore and piece in restore.spaced_before:
+            traits[number] |= lib.TM_SPACED_BEFORE
+    encoded = [s if isinstance(s, bytes) else s.encode("utf-8", "surrogatepass") for s in surfaces]
+    return {"surfaces": byte_strings(encoded), "traits": traits, "start_differs": start_differs}
+
+
+def _respelled(
+    fragments: list[Fragment], each: Sequence[EachPiece], *, at_start: bool
+) -> list[Fragment]:
+    respelled = fragments.copy()
+    for stage in each:
+        respelled = [f if isinstance(f, bytes) else stage.respell(f, at_start) for f in respelled]
+    return respelled

@@ -1,0 +1,75 @@
+"""Shortcuts that span several stages. Each holds only for some pipelines, which is checked here."""
+
+from dataclasses import replace
+from itertools import product
+from typing import NamedTuple
+
+from ...reference.algorithms.byte_alphabet import unspell
+from ...reference.algorithms.normalize import SPACE_MARK
+from ...reference.pipeline import Pipeline
+from ...reference.pipeline.models import (
+    BpeModel,
+    Model,
+    ScoredBpeModel,
+    UnigramModel,
+    WordPieceModel,
+)
+from ...reference.pipeline.normalizers import Normalizer, SentencePieceNormalizer, bert_normalizers
+from ...reference.pipeline.pre_tokenizers import BERT, ByteLevel, PreTokenizer, Split, patterns
+from .spelling import Spelling
+
+BERT_NORMALIZERS = [tuple(bert_normalizers(*on)) for on in product((False, True), repeat=4)]
+
+
+class Fused(NamedTuple):
+    """The stages that C is left to run."""
+
+    normalizers: tuple[Normalizer, ...]
+    pre_tokenizers: tuple[PreTokenizer, ...]
+    model: Model
+    spelling: Spelling = Spelling.PLAIN
+    late_normalizers: tuple[Normalizer, ...] = ()
+    """Those that wait until the cache does not know a word."""
+
+
+def fuse(pipeline: Pipeline) -> Fused:
+    plain = Fused(pipeline.normalizers, pipeline.pre_tokenizers, pipeline.model)
+    sees_normalized_text = bool(pipeline.normalized_tokens.by_text)
+    match plain.normalizers, plain.pre_tokenizers, plain.model:
+        case _, (*before, ByteLevel(encoding)), BpeModel() as model if _takes_bytes(
+            model, encoding
+        ):
+            spelling = Spelling.BYTES if encoding == "utf-8" else Spelling.LATIN1
+            model = _with_possible_whole_words(model, before, encoding)
+            return Fused(plain.normalizers, tuple(before), model, spelling)
+        case normalizers, splits, WordPieceModel() if (
+            normalizers in BERT_NORMALIZERS and splits == BERT and not sees_normalized_text
+        ):
+            # The cache then takes words as they are written, and few need to be normalized.
+            return plain._replace(normalizers=(), late_normalizers=normalizers)
+        case (SentencePieceNormalizer(settings),), (), ScoredBpeModel() | UnigramModel() as model:
+            # An unknown mark would fall back to three ids, for which one byte has no room.
+            if settings.mark_spaces and SPACE_MARK in model.vocab and not sees_normalized_text:
+                return plain._replace(spelling=Spelling.SHORT_MARKS)
+    return plain
+
+
+def _takes_bytes(model: BpeModel, encoding: str) -> bool:
+    """Byte fallback would spell the alphabet's characters, and Latin-1 must have every one."""
+    return not model.fallback.byte_entries and (encoding == "utf-8" or model.looks_up_last)
+
+
+def _with_possible_whole_words(
+    model: BpeModel, before: list[PreTokenizer], encoding: str
+) -> BpeModel:
+    """Leave out those that the pattern would split, since having any costs C a shortcut."""
+    last = before[-1] if before else None
+    if model.whole_words is model.vocab or not isinstance(last, Split):
+        return model
+    if last not in map(Split, patterns.LIKE_GPT2):
+        return model
+    is_word = last.compiled.fullmatch
+    possible = {w for w in model.whole_words if is_word(unspell(w).decode(encoding, "replace"))}
+    return (
+        model if len(possible) == len(model.whole_words) else replace(model, whole_words=possible)
+    )

@@ -1,0 +1,134 @@
+"""Models in C: csrc/models/."""
+
+import math
+from array import array
+from collections.abc import Collection, Sequence
+from itertools import repeat
+from operator import itemgetter
+
+from ...reference.algorithms.byte_alphabet import ALPHABET
+from ...reference.pipeline import models
+from ..core import CStage, Tables, uint32s, utf8_strings
+from .in_python import NoTwinError
+from .numbering import Numbering
+from .spelling import Spelling
+
+NO_PIECE = 2**32 - 1
+LONGEST_TEXT = 2**32
+
+
+def compile_model(model: models.Model, spelling: Spelling, numbering: Numbering) -> CStage:
+    unknown, byte_entries = model.fallback.unknown, model.fallback.byte_entries
+    fallback = {
+        "unknown": uint32s([numbering.of_entry(unknown)] if unknown else []),
+        "fallback_bytes": uint32s(numbering.of_entry(e) if e else NO_PIECE for e in byte_entries),
+    }
+    match model:
+        case models.BpeModel():
+            name, tables = "bpe", _bpe(model, spelling, numbering)
+        case models.ScoredBpeModel():
+            name, tables = "scored_bpe", _scored_bpe(model, spelling, numbering)
+        case models.UnigramModel():
+            name = "unigram" if model.precise else "running_unigram"
+            tables = _unigram(model, spelling, numbering)
+        case models.WordPieceModel():
+            name, tables = "wordpiece", _wordpiece(model, numbering)
+        case models.WordLevelModel():
+            name, tables = "word_level", _word_table("word", model.vocab, spelling, numbering)
+        case _:
+            raise NoTwinError(model)
+    return CStage(name, {**fallback, **tables})
+
+
+def _word_table(
+    name: str, words: Collection[str], spelling: Spelling, numbering: Numbering
+) -> Tables:
+    numbers = uint32s(numbering.of_pieces(words, None))
+    return {f"{name}s": spelling.table(words), f"{name}_pieces": numbers}
+
+
+def _bpe(model: models.BpeModel, spelling: Spelling, numbering: Numbering) -> Tables:
+    stand_in = model.fallback.unknown.id if model.fallback.unknown else None
+
+    def numbers(pieces: Collection[str]) -> "array[int]":
+        return uint32s(numbering.of_pieces(pieces, stand_in))
+
+    lefts, rights, results = _merges(model, numbering, stand_in)
+    whole_words = {**model.aliases, **dict(zip(model.whole_words, model.whole_words, strict=True))}
+    tables = {
+        "lefts": uint32s(lefts),
+        "rights": uint32s(rights),
+        "results": uint32s(results),
+        "in_rounds": model.in_rounds,
+        "fuse_unknown": model.fuse_unknown,
+        "whole_words": spelling.table(whole_words),
+        "whole_word_pieces": numbers(whole_words.values()),
+        "refuses_unknown": spelling is Spelling.LATIN1,
+    }
+    if spelling is Spelling.BYTES:
+        known = (numbering.of_piece.get(byte, NO_PIECE) for byte in ALPHABET)
+        tables["byte_pieces"] = numbers(ALPHABET) if model.looks_up_last else uint32s(known)
+    elif model.looks_up_last and spelling is not Spelling.LATIN1:
+        raise NoTwinError(model)  # any character could be a piece, and each would need a number
+    else:
+        characters = ALPHABET if model.looks_up_last else [p for p in model.vocab if len(p) == 1]
+        tables |= {
+            "characters": spelling.table(characters),
+            "character_pieces": numbers(characters),
+        }
+    return tables | {"pieces": spelling.table(numbering.pieces)}
+
+
+def _merges(
+    model: models.BpeModel, numbering: Numbering, stand_in: int | None
+) -> Sequence[Sequence[int]]:
+    """Return the numbers of the merges' left sides, right sides and results, the best first."""
+    merges = model.merges
+    if isinstance(merges, models.MergeIds) and numbering.of_piece is model.vocab:
+        if len(set(merges.results)) == len(merges.results):
+            return merges
+        # A pair may be there twice, and then has its last rank.
+        last_first = dict.fromkeys(zip(*map(reversed, merges), strict=True))
+        return list(zip(*reversed(last_first), strict=True))
+    pairs = sorted(model.ranks, key=model.ranks.__getitem__)
+    lefts, rights = (list(map(itemgetter(side), pairs)) for side in (0, 1))
+    sides = lefts, rights, map("".join, pairs)
+    return [numbering.of_pieces(pieces, stand_in) for pieces in sides]
+
+
+def _scored_bpe(model: models.ScoredBpeModel, spelling: Spelling, numbering: Numbering) -> Tables:
+    symbols = _word_table("symbol", model.symbols, spelling, numbering)
+    lone_characters = set("".join(model.scores)) - model.vocab.keys() - model.unused
+    pieces = [*numbering.matchable(), *sorted(model.unused), *sorted(lone_characters)]
+    scores = array("f", map(model.scores.get, pieces, repeat(math.nan)))
+    # A character that is only part of longer pieces needs some score, to take part in merges.
+    for number, piece in enumerate(pieces if model.scores else ()):
+        if len(piece) == 1 and piece not in model.symbols and math.isnan(scores[number]):
+            scores[number] = 0.0
+    return {"pieces": spelling.table(pieces), "scores": scores, **symbols}
+
+
+def _unigram(model: models.UnigramModel, spelling: Spelling, numbering: Numbering) -> Tables:
+    pieces = numbering.matchable()
+    return {
+        "pieces": spelling.table(pieces),
+        "scores": array("d", [model.scores[model.vocab[p]] if p else 0.0 for p in pieces]),
+        "unknown_score": float(model.unknown_score),
+        "fuse_unknown": model.fuse_unknown,
+    }
+
+
+def _wordpiece(model: models.WordPieceModel, numbering: Numbering) -> Tables:
+    def text_inside_word(piece: str) -> str:
+        bare = piece.removeprefix(model.prefix)
+        if model.continued(bare) == piece:
+            return bare
+        return piece if model.continued(piece) == piece else ""
+
+    pieces = numbering.matchable()
+    return {
+        "starting": utf8_strings(pieces),
+        "continuing": utf8_strings(map(text_inside_word, pieces)),
+        "unknown_by_character": model.unknown_by_character,
+        "longest_word": math.floor(max(-1, min(LONGEST_TEXT, model.longest_word))),
+    }

@@ -1,0 +1,64 @@
+"""Normalizers in C: csrc/normalizers/."""
+
+from collections.abc import Sequence
+
+from ...reference.algorithms import normalize
+from ...reference.algorithms.character_map import CharacterMap
+from ...reference.pipeline import normalizers
+from ...reference.pipeline.normalizers.replace import RUN_OF_SPACES
+from ..core import CStage, Tables, utf8_strings
+from . import unicode_tables
+from .in_python import NoTwinError, in_python
+from .spelling import Spelling
+
+
+def compile_normalizers(
+    stages: Sequence[normalizers.Normalizer], spelling: Spelling = Spelling.PLAIN
+) -> list[CStage]:
+    try:
+        return [twin_of(stage, spelling) for stage in stages]
+    except NoTwinError:
+        # All of them, since C stops at a text that has become empty, and such a stage may not.
+        return [in_python(lambda segment, _: [segment.edited(stage.edits for stage in stages)])]
+
+
+def twin_of(stage: normalizers.Normalizer, spelling: Spelling = Spelling.PLAIN) -> CStage:
+    match stage:
+        case normalizers.Replace(old, new):
+            return CStage("replace", {"old": old, "new": new})
+        case normalizers.ReplacePattern(pattern, new) if pattern.pattern == RUN_OF_SPACES:
+            return CStage("replace_spaces", {"new": new})
+        case normalizers.Prepend(prefix, unless_there):
+            return CStage("prepend", {"prefix": prefix, "unless_there": unless_there})
+        case normalizers.Strip(left, right):
+            return CStage("strip", {"left": left, "right": right})
+        case normalizers.MarkWhitespace(mark) if len(mark) == 1:
+            return CStage("mark_whitespace", {"mark": mark})
+        case normalizers.EachOf():
+            return CStage("characters", unicode_tables.each_of_tables(stage))
+        case normalizers.Lowercase():
+            return CStage("characters", unicode_tables.lowercase_tables())
+        case normalizers.UnicodeForm():
+            return CStage("unicode_form", unicode_tables.form_tables(stage))
+        case normalizers.Precompiled(rules):
+            classes = unicode_tables.grapheme_classes()
+            return CStage("precompiled", {"classes": classes, **_map_tables(rules)})
+        case normalizers.SentencePieceNormalizer(settings):
+            short_marks = {"short_marks": spelling is Spelling.SHORT_MARKS}
+            return CStage("sentencepiece", {**sentencepiece_tables(settings), **short_marks})
+    raise NoTwinError(stage)
+
+
+def sentencepiece_tables(settings: normalize.Normalizer) -> Tables:
+    return {
+        "symbols": utf8_strings(settings.symbols),
+        "add_space": settings.add_space,
+        "add_at_end": settings.add_at_end,
+        "collapse_spaces": settings.collapse_spaces,
+        "mark_spaces": settings.mark_spaces,
+        **(_map_tables(settings.rules) if settings.rules else {}),
+    }
+
+
+def _map_tables(rules: CharacterMap) -> Tables:
+    return {"units": rules.units, "replacements": rules.replacements}

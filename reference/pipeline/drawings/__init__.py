@@ -1,0 +1,1 @@
+"""How stages show their work to `explain`. Each drawing runs the algorithm itself."""

@@ -1,0 +1,69 @@
+"""The unigram model. algorithms/unigram.py explains it.
+
+sentencepiece and `tokenizers` run it differently. sentencepiece has no pre-tokenizer, so its one
+word is the whole segment, and its 32-bit sum runs on from the first character to the last.
+`tokenizers` starts each word from zero, with 64 bits.
+"""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass
+from itertools import groupby, islice
+
+from ...algorithms.unigram import Unigram, best_path
+from ...fork_safety import lazy
+from ..drawings.panel import Panel
+from ..drawings.paths import lattice_panel
+from ..tokens import Token
+from .base import Model
+from .traps import near_symbols, overlapping_ties
+
+UNKNOWN_PENALTY = 10
+"""How far below the lowest piece an unknown character scores, in both libraries."""
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class UnigramModel(Model):
+    scores: Sequence[float]
+    """By id."""
+    unknown_score: float
+    _: KW_ONLY
+    precise: bool = True
+    """Whether sums have 64 bits. If not, the scores must be 32-bit floats."""
+    fuse_unknown: bool = False
+    """Whether a run of unknown characters, and of the unknown piece's text, is one piece."""
+
+    @lazy
+    def _score_of(self) -> Mapping[str, float]:
+        return {piece: self.scores[id_] for piece, id_ in self.vocab.items()}
+
+    @lazy
+    def _unigram(self) -> Unigram:
+        return Unigram(self._score_of, self.unknown_score)
+
+    def tokenize(self, word: str) -> list[Token]:
+        path = best_path(self._unigram.lattice(word), precise=self.precise)
+        pieces = [word[start:end] for start, end, _ in path]
+        if not self.fuse_unknown:
+            return self.look_up(pieces)
+        fused: list[str] = []
+        for is_unknown, group in groupby(pieces, self._is_unknown):
+            run = list(group)
+            fused += ["".join(run)] if is_unknown else run
+        return self.look_up(fused)
+
+    def _is_unknown(self, piece: str) -> bool:
+        unknown = self.fallback.unknown
+        return piece not in self.vocab or (unknown is not None and piece == unknown.piece)
+
+    def explain(self, words: Iterable[str]) -> list[Panel]:
+        lattice = self._unigram.lattice
+        return [lattice_panel(word, list(lattice(word)), precise=self.precise) for word in words]
+
+    def hard_texts(self, examples: Mapping[str, str]) -> Iterator[str]:
+        yield from near_symbols((), self)
+        ties = [*super().hard_texts(examples), *overlapping_ties(self._score_of, examples)]
+        yield from ties
+        if not self.precise:
+            # Which way a near tie goes depends on how the sum so far rounds.
+            for count in 100, 1000, 4000:  # the last passes 100,000, where the sum starts anew
+                yield " ".join(islice((ties[:2000] or ["a"]) * count, count))

@@ -1,0 +1,27 @@
+"""Normalizers change a text before it is split into words."""
+
+from .base import Normalizer, normalize
+from .bert import bert_normalizers
+from .characters import EachOf, Lowercase
+from .precompiled import Precompiled
+from .prepend import Prepend
+from .replace import Replace, ReplacePattern
+from .sentencepiece import SentencePieceNormalizer
+from .unicode_form import UnicodeForm
+from .whitespace import MarkWhitespace, Strip
+
+__all__ = [
+    "EachOf",
+    "Lowercase",
+    "MarkWhitespace",
+    "Normalizer",
+    "Precompiled",
+    "Prepend",
+    "Replace",
+    "ReplacePattern",
+    "SentencePieceNormalizer",
+    "Strip",
+    "UnicodeForm",
+    "bert_normalizers",
+    "normalize",
+]

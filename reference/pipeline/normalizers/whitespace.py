@@ -1,0 +1,48 @@
+"""Dropping whitespace at the ends of a text, and marking it within."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import regex
+
+from ..cutting import CutRule, after_visible
+from ..segment import Edit
+from .base import Normalizer, rule_by_character
+
+WHITESPACE = "\t\n\v\f\r \x85\xa0\u1680\u2028\u2029\u202f\u205f\u3000" + "".join(
+    map(chr, range(0x2000, 0x200B))
+)
+"""Unicode's White_Space. `str.isspace` takes four control characters more."""
+RUN = regex.compile(r"\s+")
+
+
+@dataclass(frozen=True)
+class Strip(Normalizer):
+    left: bool = False
+    right: bool = False
+
+    def edits(self, text: str) -> list[Edit]:
+        end = len(text.rstrip(WHITESPACE)) if self.right else len(text)
+        start = end - len(text[:end].lstrip(WHITESPACE)) if self.left else 0
+        return [Edit(0, start, ""), Edit(end, len(text), "")]
+
+    def cut_rule(self, later: CutRule) -> CutRule:
+        return after_visible(later)  # if `b` is stripped, nothing follows `a` on either side
+
+
+@dataclass(frozen=True)
+class MarkWhitespace(Normalizer):
+    r"""Each run of whitespace becomes one mark, or nothing if a mark follows.
+
+    >>> MarkWhitespace("▁").normalize("a \n b ▁c")
+    'a▁b▁c'
+    """
+
+    mark: str
+
+    def edits(self, text: str) -> Iterator[Edit]:
+        for run in RUN.finditer(text):
+            yield Edit(*run.span(), "" if text.startswith(self.mark, run.end()) else self.mark)
+
+    def cut_rule(self, later: CutRule) -> CutRule:
+        return rule_by_character(self, later)

@@ -1,0 +1,37 @@
+"""SentencePiece gives one id for a whole run of unknown text, even across the ends of words.
+
+>>> FuseUnknown(0).apply([Token("<unk>", 0, 0, 1), Token("<unk>", 0, 1, 2)])
+[Token(piece='<unk>', id=0, start=0, end=2)]
+"""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from ..cutting import CutRule
+from ..tokens import Token
+from .base import PostProcessor
+
+if TYPE_CHECKING:
+    from ..pipeline import Pipeline
+
+
+@dataclass(frozen=True)
+class FuseUnknown(PostProcessor):
+    unknown_id: int
+
+    def apply(self, tokens: list[Token]) -> list[Token]:
+        fused: list[Token] = []
+        for token in tokens:
+            if fused and fused[-1].id == token.id == self.unknown_id:
+                fused[-1] = fused[-1]._replace(end=token.end)
+            else:
+                fused.append(token)
+        return fused
+
+    def cut_rule(self, rule: CutRule, pipeline: "Pipeline") -> CutRule | None:
+        # The token that ends with `a` must be known, whatever stands before it. That is so if `a`
+        # is a piece, in a model that can be cut within a word and so builds on its characters.
+        model = pipeline.model
+        if pipeline.pre_tokenizers or model.cut_rule() is None:
+            return None
+        return lambda a, b: a in model.vocab and rule(a, b)

@@ -1,0 +1,36 @@
+"""Spelling each word as its bytes, so that a vocabulary of 256 characters can take any text.
+
+algorithms/byte_alphabet.py explains the spelling.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from ...algorithms.byte_alphabet import spell
+from ..drawings.panel import Panel, Step, bars_of
+from ..segment import Segment
+from .base import PreTokenizer
+
+
+@dataclass(frozen=True)
+class ByteLevel(PreTokenizer):
+    encoding: Literal["utf-8", "latin-1"] = "utf-8"
+
+    def apply(self, word: Segment) -> list[Segment]:
+        data, origins = self._encode(word.text), word.origins
+        if origins and len(data) > len(word.text):  # a character's bytes all share its origin
+            origins = [o for o, c in zip(origins, word.text, strict=True) for _ in c.encode()]
+        return [Segment(spell(data), origins, word.opens_text)]
+
+    def _encode(self, text: str) -> bytes:
+        if self.encoding == "latin-1" and (wide := next((c for c in text if c > "\xff"), None)):
+            raise KeyError(
+                f"{wide!r} (U+{ord(wide):04X}) is beyond Latin-1, which is all that Sapnous "
+                "encodes; corrected=True reads text as UTF-8"
+            )
+        return text.encode(self.encoding)
+
+    def explain(self, before: Sequence[str], after: Sequence[str]) -> list[Panel]:
+        about = "Each byte is spelled as a visible character: a space is Ġ."
+        return [Panel("Bytes", about, [Step("".join(after), bars_of(after))])]

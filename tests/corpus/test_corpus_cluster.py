@@ -1,0 +1,126 @@
+"""`scheduler`, on a real Dask cluster of two worker processes on this machine."""
+
+import gzip
+import json
+import os
+import signal
+from pathlib import Path
+
+import pytest
+from command import run
+from corpus_files import bytes_of
+
+from tokenmirror import fast
+from tokenmirror.corpus import shards, sizes
+
+pytestmark = pytest.mark.no_sanitizer
+
+TOK = fast.load("demo-bpe")
+LINES = [json.dumps({"text": f"{n} café" + " so on" * (n % 9)}) for n in range(600)]
+OPTIONS = {"field": "text", "eos": True}
+
+
+@pytest.fixture(scope="module")
+def client():
+    from distributed import Client, LocalCluster  # which not every tox environment has
+
+    with (
+        LocalCluster(
+            n_workers=2,
+            threads_per_worker=1,
+            host="127.0.0.1",
+            dashboard_address=None,
+            scheduler_kwargs={"dashboard": False, "dashboard_address": "127.0.0.1:0"},
+        ) as cluster,
+        Client(cluster, set_as_default=False) as client,
+    ):
+        yield client
+
+
+@pytest.fixture(autouse=True)
+def corpus(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sizes, "SHARD", 2000)
+    Path("data").mkdir()
+    Path("data/a").write_bytes("\r\n".join(LINES).encode("utf-8-sig"))
+    Path("data/b").write_bytes(gzip.compress("\n".join(LINES).encode()))
+    Path("data/c").write_text(LINES[0])
+
+
+def on_cluster(client, **options):
+    address = client.scheduler.address
+    fast.tokenize_files(TOK, "data", "there", scheduler=address, **options)
+    assert not Path("there.unfinished").exists()
+    return bytes_of("there")
+
+
+def here(**options):
+    fast.tokenize_files(TOK, "data", "here", **options)
+    return bytes_of("here")
+
+
+@pytest.mark.parametrize("options", [OPTIONS, {"lines": True}, {"separator": "}"}, {}])
+def test_the_output_is_byte_identical(client, options):
+    assert on_cluster(client, **options) == here(**options)
+
+
+def test_the_command_takes_a_scheduler(client):
+    address = client.scheduler.address
+    run("tokenize", "data", "-o", "there", "--lines", "--scheduler", address, check=True)
+    assert bytes_of("there") == here(lines=True)
+
+
+def test_a_bad_record_has_its_line_in_the_whole_file(client):
+    Path("data/a").write_text("\n".join([*LINES[:500], "{", *LINES[500:]]))
+    with pytest.raises(ValueError, match=r"^data/a, line 501: "):
+        on_cluster(client, **OPTIONS)
+    assert not bytes_of("there")
+    with pytest.warns(UserWarning, match="data/a, line 501: "):
+        assert on_cluster(client, on_error="skip", **OPTIONS) == here(on_error="skip", **OPTIONS)
+
+
+def test_a_rerun_skips_finished_shards_but_not_changed_files(client):
+    def interrupt(done, total):
+        if done == total:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        on_cluster(client, progress=interrupt, **OPTIONS)
+    assert len(list(Path("there.unfinished/shards").iterdir())) > 10
+    Path("data/c").write_text(LINES[9])  # of the same size
+    expected = here(**OPTIONS)
+    # Spoiled behind the run's back, so that any shard of it that is done again fails.
+    status = Path("data/a").stat()
+    with Path("data/a").open("r+b") as file:
+        file.write(Path("data/a").read_bytes()[:20_000].replace(b"{", b"?"))
+    os.utime("data/a", ns=(status.st_atime_ns, status.st_mtime_ns))
+    assert on_cluster(client, **OPTIONS) == expected
+
+
+def test_what_a_cluster_cannot_do_alike_is_refused(client, monkeypatch):
+    with pytest.raises(ValueError, match="cannot read standard input"):
+        fast.tokenize_files(TOK, "-", "there", scheduler=client.scheduler.address)
+    monkeypatch.setattr(shards, "_versions", lambda job: "regex 1")
+    with pytest.raises(ValueError, match=r"a worker has .*, not regex 1"):
+        on_cluster(client)
+
+
+def test_a_worker_is_killed_in_the_middle_of_a_shard(client):
+    marker = Path("killed").absolute()
+
+    def die_once_while_writing():
+        from tokenmirror.corpus.arrays import Arrays
+
+        add = Arrays.add
+
+        def add_and_die(*args):
+            add(*args)
+            if not marker.exists():
+                marker.touch()
+                os.kill(os.getpid(), signal.SIGKILL)
+
+        Arrays.add = add_and_die
+
+    client.run(die_once_while_writing)
+    assert on_cluster(client, **OPTIONS) == here(**OPTIONS)
+    assert marker.exists()

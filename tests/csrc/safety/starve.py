@@ -1,0 +1,87 @@
+"""Make each allocation of the core fail in turn, from loading a model to decoding with it."""
+
+import gc
+import sys
+from itertools import count
+from pathlib import Path
+
+from tokenmirror import fast, reference
+from tokenmirror.fast.engine import CEngine
+from tokenmirror.fast.stages.segmenter import CSegmenter
+from tokenmirror.reference.tokenizer import pipeline_of
+
+from .counters import alive, until_failure
+from .subjects import saved_models, varied_text
+
+
+def starve(name, make, calls, expected):
+    """`make` builds something new, and each call uses it."""
+    make()  # which may fill caches that last as long as the process
+    gc.collect()
+    gc.freeze()
+    before, refusals = alive.value, 0
+    for turn in count(1):
+        until_failure.value = turn
+        refusals += refused(make, calls, expected)
+        gc.collect()
+        assert alive.value == before, f"{name} leaks when allocation {turn} fails"
+        if until_failure.value > 0:
+            break
+    until_failure.value = 0
+    # A few failures cost nothing, such as one to shrink an array.
+    assert refusals > turn / 2, name
+    print(f"{name}: {turn - 1} allocations, {refusals} MemoryErrors")
+
+
+def refused(make, calls, expected):
+    try:
+        made = make()
+    except MemoryError:
+        return True
+    for call, result in zip(calls, expected, strict=True):
+        try:
+            assert call(made) == result
+        except MemoryError:
+            assert call(made) == result, "a failure has done lasting harm"
+            return True
+    return False
+
+
+def starve_engine(name, arguments):
+    slow = reference.load(**arguments)
+    text = varied_text(slow, 20)
+    ids = slow.encode(text)
+
+    def make():
+        return CEngine(pipeline_of(slow))
+
+    calls = [
+        lambda engine: engine.encode(text),
+        lambda engine: engine.encode_batch([text[:99], "", text[-99:]], 1).tolist(),
+        lambda engine: engine.decode(ids),
+        lambda engine: engine.encode(text[:20], True, True),
+    ]
+    starve(name, make, calls, [call(slow._engine) for call in calls])
+
+
+def starve_batch():
+    """Enough new words for two threads, and for their caches to grow."""
+    tokenizer = reference.load("demo-bpe")
+    texts = [varied_text(tokenizer, 1500, seed) for seed in range(2)]
+    expected = tokenizer.encode_batch(texts).tolist()
+    calls = [lambda made: made.encode_batch(texts * 10, threads=2).tolist()]
+    starve("two threads", lambda: fast.load("demo-bpe"), calls, [expected * 10])
+
+
+def starve_jieba():
+    text = "研究生命" * 3000  # a block of several chunks
+    dictionary = "研究 4\n生命 3\n".encode()
+    calls, expected = [lambda made: made.cut(text)], [["研究", "生命"] * 3000]
+    starve("jieba", lambda: CSegmenter(dictionary, deleted=["杭研"]), calls, expected)
+
+
+if __name__ == "__main__":
+    for item in saved_models(Path(sys.argv[1])).items():
+        starve_engine(*item)
+    starve_batch()
+    starve_jieba()
