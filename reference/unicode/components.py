@@ -1,0 +1,46 @@
+"""What the components of `tokenizers` 1.0 take for a digit, an accent, a script and so on.
+
+They draw on several versions of Unicode, so each list records what its component really does.
+
+>>> from tokenmirror.reference.unicode.ranges import contains
+>>> contains(members("digits"), "½"), "İSTANBUL".translate(lowercase())
+(True, 'i̇stanbul')
+"""
+
+from functools import cache
+from typing import Literal
+
+from .ranges import Ranges, parsed
+from .tables import mapping, table
+
+CharacterClass = Literal[
+    "whitespace",  # White_Space. `str.isspace` takes four control characters more.
+    "digits",  # for Digits: Unicode 18's numbers
+    "punctuation",  # for Punctuation and BERT: Unicode 16's, and ASCII's symbols
+    "word_characters",  # for `single_word`: Unicode 18's letters, and 8's marks, digits and `_`
+    "accents",  # for StripAccents: Unicode 9's marks
+    "bert_controls",  # Unicode 8's control, format and private characters, and U+FFFD
+    "bert_spaces",
+    "bert_chinese",
+    "bert_accents",  # Unicode 8's nonspacing marks, less those that NFD replaces
+]
+
+
+@cache
+def members(class_: CharacterClass) -> Ranges:
+    return parsed(table("tokenizers/classes")[class_])
+
+
+@cache
+def lowercase() -> dict[int, str]:
+    """Return Unicode 18's lower case of each code point that has one."""
+    return mapping(table("tokenizers/lowercase")["lowercase"])
+
+
+@cache
+def scripts() -> dict[str, Ranges]:
+    """Return Unicode 9's scripts, as UnicodeScripts sees them.
+
+    Japanese kana count as Han. The space, and what Unicode 9 lacks, are in no script.
+    """
+    return {name: parsed(ranges) for name, ranges in table("tokenizers/scripts").items()}
