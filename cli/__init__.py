@@ -3,7 +3,6 @@
 import os
 import sys
 import warnings
-from importlib import metadata
 from typing import Annotated
 
 import typer
@@ -39,6 +38,8 @@ def overview(
 ) -> None:
     """Exact tokenizers. Try: tokenmirror encode "Hello, world" """
     if version:
+        from importlib import metadata
+
         print(metadata.version("tokenmirror"))
         raise typer.Exit
     if context.invoked_subcommand is None:

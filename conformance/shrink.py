@@ -40,7 +40,7 @@ def shrink(text: str, fails: Callable[[str], bool]) -> Iterator[str]:
 
 
 def _without(text: str, size: int) -> Iterator[str]:
-    """Yield the text less each stretch of this size, or less some of them if there are many."""
+    """Yield the text less each substring of this size, or less some of them if there are many."""
     starts = range(0, len(text), size)
     for start in starts[:: 1 + len(starts) // MOST_PLACES]:
         yield text[:start] + text[start + size :]

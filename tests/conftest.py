@@ -53,6 +53,15 @@ def models():
 
 
 @pytest.fixture(scope="session")
+def zoo(pytestconfig):
+    """The folder of today's real models, which scripts/fetch_zoo.py fills."""
+    folder = Path(os.environ.get("TOKENMIRROR_ZOO") or pytestconfig.rootpath / ".zoo")
+    if not folder.is_dir():
+        pytest.skip("the zoo is not there; run scripts/fetch_zoo.py")
+    return folder.resolve()
+
+
+@pytest.fixture(scope="session")
 def original():
     """The function that gives a source's class by name. Mark its users `sources`."""
     with pytest.MonkeyPatch.context() as patch:

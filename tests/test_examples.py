@@ -3,6 +3,7 @@
 import doctest
 import importlib
 import pkgutil
+import re
 
 import pytest
 from scenarios import ROOT
@@ -36,3 +37,9 @@ def test_page_examples(page, tmp_path, monkeypatch):
     text = page.read_text(encoding="utf-8").replace("```", "")  # a fence would read as output
     examples = doctest.DocTestParser().get_doctest(text, {}, page.name, str(page), 0)
     assert not doctest.DocTestRunner().run(examples).failed
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda p: p.name)
+def test_links_lead_to_files(page):
+    targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text(encoding="utf-8"))
+    assert [target for target in targets if not (page.parent / target).exists()] == []

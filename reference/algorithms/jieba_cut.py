@@ -13,19 +13,20 @@ r"""jieba's segmentation from end to end, as `jieba.cut` does it by default.
 The route gave `杭`, `研`, `u`, `p` and `3`, `.`, `5`, `%`; step 3 joined them.
 """
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import groupby
+
+import regex
 
 from .jieba_hmm import Hmm, guess_words
 from .jieba_route import Dictionary, best_route
 
 HAN = range(0x4E00, 0x9FD6)
 _HAN = f"{chr(HAN[0])}-{chr(HAN[-1])}"
-BLOCK = re.compile(f"[{_HAN}a-zA-Z0-9+#&._%-]+")
-BLOCK_OR_OTHER = re.compile(f"({BLOCK.pattern})|(\r\n|.)", re.DOTALL)
-PART_OF_RUN = re.compile(rf"([{_HAN}]+)|([a-zA-Z0-9]+(?:\.[0-9]+)?%?|[+#&._%-]+)")
+BLOCK = regex.compile(f"[{_HAN}a-zA-Z0-9+#&._%-]+")
+BLOCK_OR_OTHER = regex.compile(f"({BLOCK.pattern})|(\r\n|.)", regex.DOTALL)
+PART_OF_RUN = regex.compile(rf"([{_HAN}]+)|([a-zA-Z0-9]+(?:\.[0-9]+)?%?|[+#&._%-]+)")
 
 
 @dataclass(frozen=True)
@@ -41,10 +42,10 @@ class Segmenter:
         return words
 
     def cut_block(self, block: str) -> Iterator[str]:
-        for stretch, is_unknown in self.stretches(block):
-            yield from guess_words(stretch, self.hmm) if is_unknown else [stretch]
+        for run, is_unknown in self.runs(block):
+            yield from guess_words(run, self.hmm) if is_unknown else [run]
 
-    def stretches(self, block: str) -> Iterator[tuple[str, bool]]:
+    def runs(self, block: str) -> Iterator[tuple[str, bool]]:
         """Yield the words that are settled, and, marked True, the Han that is left to the HMM."""
         route = best_route(block, self.dictionary)
         for are_single, group in groupby(route, key=lambda word: len(word) == 1):

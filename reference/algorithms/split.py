@@ -1,4 +1,4 @@
-r"""Splitting text into words, the stretches that BPE may merge within.
+r"""Splitting text into words, within which BPE may merge.
 
 Left alone, BPE would learn `dog.`, `dog!` and `dog?` as three unrelated pieces. So the text is
 first cut where the kind of character changes. At each position, the first rule that fits wins:

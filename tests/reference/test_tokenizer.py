@@ -144,3 +144,39 @@ def test_a_forked_child_encodes_after_threaded_use():
     child.start()
     child.join(60)
     assert child.exitcode == 0
+
+
+class Frame:
+    """Like a DataFrame, it gives its columns' names when it is iterated."""
+
+    columns = ("text",)
+
+    def __iter__(self):
+        return iter(self.columns)
+
+
+@pytest.mark.parametrize("table", [{"text": ["a", "b"]}, Frame()])
+def test_a_table_is_not_taken_for_its_keys(tokenizer, table):
+    with pytest.raises(TypeError, match="give it one column"):
+        tokenizer.encode_batch(table)
+
+
+def test_a_subclass_of_str_counts_by_its_characters(tokenizer):
+    class Odd(str):
+        def encode(self, *_, **__):
+            return b"other"
+
+        __iter__ = __getitem__ = replace = encode
+
+    for text in "the end", "the end " * 500:
+        assert tokenizer.encode(Odd(text)) == tokenizer.encode(text)
+        assert tokenizer.encode_batch([Odd(text)]).tolist() == [tokenizer.encode(text)]
+    assert tokenizer.spans(Odd("the end")) == tokenizer.spans("the end")
+
+
+@pytest.mark.parametrize("container", [list, tuple, np.array])
+def test_a_mask_is_not_taken_for_ids(tokenizer, container):
+    with pytest.raises(TypeError, match="not bool"):
+        tokenizer.decode(container([True, False]))
+    with pytest.raises(TypeError, match="not bool"):
+        tokenizer.stream_decoder().push(container([True])[0])

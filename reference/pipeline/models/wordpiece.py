@@ -1,9 +1,10 @@
 """WordPiece, as BERT and CPM-2 have it. algorithms/wordpiece.py explains it."""
 
 import math
-import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import KW_ONLY, dataclass
+
+import regex
 
 from ...algorithms.wordpiece import PREFIX, Match, WordPiece
 from ...fork_safety import lazy
@@ -12,7 +13,7 @@ from ..drawings.tries import tries_panel
 from ..tokens import Token
 from .base import Model
 
-find_chinese = re.compile("[\u4e00-\u9fff]").search
+find_chinese = regex.compile("[\u4e00-\u9fff]").search
 
 
 @dataclass(frozen=True, eq=False, repr=False)
