@@ -84,7 +84,7 @@ class Anatomy:
         piece = pipeline.piece_of[id_]
         fragment: Fragment = pipeline.fragment_of(id_) or piece
         if isinstance(fragment, str):
-            fragment = pipeline.model.without_prefix(fragment)
+            fragment = pipeline.model.without_affixes(fragment)
         for decoder in pipeline.decoders:
             if isinstance(decoder, EachPiece) and isinstance(fragment, str):
                 fragment = decoder.surface(fragment)
@@ -98,7 +98,7 @@ class Anatomy:
         for id_ in sorted(pipeline.piece_of.keys() - pipeline.special_tokens.values()):
             piece = pipeline.piece_of[id_]
             # A piece that continues a word needs a word to continue.
-            opening = "" if pipeline.model.without_prefix(piece) == piece else "q"
+            opening = "q" if pipeline.model.continues_word(piece) else ""
             texts[piece] = opening + self._text_with(self.surface(id_))
         return {piece: text for piece, text in texts.items() if text}
 

@@ -1,57 +1,29 @@
 // The twin of reference/pipeline/models/bpe.py. Merging itself is in merging/.
 //
-// Tables:
-//   pieces                        the text of each piece, or none where no text can become it
-//   lefts, rights, results        the merges, the best first and no pair twice; in_rounds
+// Tables: those of first_symbols.h, and
+//   lefts, rights, results  the merges, the best first and no pair twice; in_rounds
 //   whole_words, whole_word_pieces
-//   byte_pieces                   for a model after ByteLevel, which then needs no stage in C
-//   characters, character_pieces  for any other model
-//   a fallback, fuse_unknown      for a byte or a character that has no piece
-//   refuses_unknown               to give TM_REFUSED in its place
+//   pieces                  the text of each piece, or none where no text can become it. A model
+//                           whose pieces do not spell their text, as with an affix, leaves this
+//                           table out, and so gets none of the shortcuts that rest on it
+#include "models/first_symbols.h"
 #include "models/merging/from_bytes.h"
-#include "models/model.h"
-#include "models/word_table.h"
 
 typedef struct {
     stage base;
     merges merges;
-    word_table whole_words, characters;
-    fallback fallback;
-    bool fuse_unknown, refuses_unknown;
-    byte_merges from_bytes; // its pieces are NULL for a model on characters
+    word_table whole_words;
+    first_symbols symbols;
+    byte_merges from_bytes; // its pieces are NULL for a model that does not take this shortcut
     bool lacks_bytes;       // whether some byte has no piece
-    uint32_t ascii_pieces[128];
     byte_pairs joined;
 } bpe;
 
 // ---- Encoding
 
-// Sets the word's ids to the pieces that merging starts from.
-static tm_status write_symbols(const bpe *self, new_word *word) {
-    const uint32_t *byte_pieces = self->from_bytes.pieces;
-    uint32_t *out = word->ids;
-    bool after_unknown = false;
-    for (uint32_t at = 0, width; at < word->length; at += width) {
-        const uint8_t *bytes = word->bytes + at;
-        width = byte_pieces ? 1 : read_character(bytes, word->length - at).width;
-        uint32_t piece = byte_pieces     ? byte_pieces[*bytes]
-                         : *bytes < 0x80 ? self->ascii_pieces[*bytes]
-                                         : find_word(&self->characters, bytes, width);
-        if (piece != NO_PIECE)
-            *out++ = piece;
-        else if (self->refuses_unknown)
-            return TM_REFUSED;
-        else if (!(self->fuse_unknown && after_unknown))
-            out += write_fallback(&self->fallback, bytes, width, out);
-        after_unknown = piece == NO_PIECE;
-    }
-    word->count = out - word->ids;
-    return TM_OK;
-}
-
 static tm_status merge_symbols(const bpe *self, new_word *words, size_t count) {
     for (size_t i = 0; i < count; i++)
-        TRY(write_symbols(self, &words[i]));
+        TRY(write_symbols(&self->symbols, &words[i]));
     return merge_all(&self->merges, words, count);
 }
 
@@ -67,9 +39,7 @@ static bool lacks_a_byte(const bpe *self, const new_word *word) {
     return lacks;
 }
 
-static tm_status tokenize(const stage *base, scratch *scratch, new_word *words, size_t count) {
-    (void)scratch;
-    const bpe *self = (const bpe *)base;
+static tm_status encode_all(const bpe *self, new_word *words, size_t count) {
     bool has_whole_words = self->whole_words.words.count;
     if (!has_whole_words && !self->lacks_bytes)
         return merge_usual(self, words, count);
@@ -93,6 +63,25 @@ static tm_status tokenize(const stage *base, scratch *scratch, new_word *words, 
     return TM_OK;
 }
 
+// The cache has room for one id a byte.
+static tm_status tokenize(const stage *base, scratch *scratch, new_word *words, size_t count) {
+    (void)scratch;
+    const bpe *self = (const bpe *)base;
+    return most_extra_symbols(&self->symbols) ? TM_BAD_MODEL : encode_all(self, words, count);
+}
+
+static tm_status run(const stage *base, call *call, segment word) {
+    const bpe *self = (const bpe *)base;
+    uint64_t room = (uint64_t)word.length * (1 + most_extra_symbols(&self->symbols));
+    if (room > UINT32_MAX)
+        return TM_TOO_LONG;
+    TRY(reserve_ids(call->out, room));
+    new_word only = {word.bytes, call->out->items + call->out->count, word.length, 0};
+    TRY(encode_all(self, &only, 1));
+    call->out->count += only.count;
+    return TM_OK;
+}
+
 // ---- Building
 
 typedef struct {
@@ -107,6 +96,8 @@ static tm_status build_merges(bpe *self, merge_list list, strings pieces, bool i
     for (uint32_t rank = 0; rank < list.count; rank++) {
         rules[rank] =
             (merge_rule){pair_of(list.lefts[rank], list.rights[rank]), rank, list.results[rank]};
+        if (!pieces.count)
+            continue;
         substring left = string_at(pieces, list.lefts[rank]);
         substring right = string_at(pieces, list.rights[rank]);
         if (left.length && right.length)
@@ -120,7 +111,8 @@ static tm_status build_merges(bpe *self, merge_list list, strings pieces, bool i
     return status;
 }
 
-static tm_status build_on_bytes(bpe *self, const uint32_t *byte_pieces) {
+static tm_status build_on_bytes(bpe *self) {
+    const uint32_t *byte_pieces = self->symbols.of_byte[0];
     self->from_bytes = (byte_merges){&self->merges, byte_pieces, &self->joined, NULL};
     for (int byte = 0; byte < 256; byte++) {
         if (byte_pieces[byte] != NO_PIECE)
@@ -139,19 +131,17 @@ static tm_status build_on_bytes(bpe *self, const uint32_t *byte_pieces) {
 // The joined pairs show where a word falls apart only if no character is dropped or fused, and no
 // merge takes a byte piece, which is not spelled like the text that it stands for.
 static tm_status build_on_characters(bpe *self, merge_list list, uint32_t piece_count) {
-    for (uint8_t byte = 0; byte < 128; byte++)
-        self->ascii_pieces[byte] = find_word(&self->characters, &byte, 1);
     uint64_t *is_merged = allocate_zeroed(piece_count / 64 + 1, sizeof *is_merged);
     if (!is_merged)
         return TM_NO_MEMORY;
     for (uint32_t rank = 0; rank < list.count; rank++)
         set_bit(is_merged, list.lefts[rank]), set_bit(is_merged, list.rights[rank]);
-    const uint32_t *byte_pieces = self->fallback.byte_pieces;
+    const uint32_t *byte_pieces = self->symbols.fallback.byte_pieces;
     bool falls_apart = byte_pieces;
     for (int byte = 0; falls_apart && byte < 256; byte++)
-        falls_apart = (byte < 128 && self->ascii_pieces[byte] != NO_PIECE) ||
+        falls_apart = (byte < 128 && self->symbols.of_byte[0][byte] != NO_PIECE) ||
                       (byte_pieces[byte] != NO_PIECE && !has_bit(is_merged, byte_pieces[byte]));
-    self->base.joined = falls_apart || self->refuses_unknown ? &self->joined : NULL;
+    self->base.joined = falls_apart || self->symbols.refuses_unknown ? &self->joined : NULL;
     tm_free(is_merged);
     return TM_OK;
 }
@@ -165,17 +155,15 @@ static tm_status build(stage *base, tables *tables) {
     list.results = read_pieces(tables, "results", &results);
     strings pieces = read_strings(tables, "pieces");
     require(tables, rights == list.count && results == list.count);
-    require(tables, pieces.count == tables->piece_count);
-    const uint32_t *byte_pieces = read_byte_pieces(tables, "byte_pieces");
     bool in_rounds = read_flag(tables, "in_rounds");
-    self->fallback = read_fallback(tables);
-    self->fuse_unknown = read_flag(tables, "fuse_unknown") && !self->fallback.byte_pieces;
-    self->refuses_unknown = read_flag(tables, "refuses_unknown");
+    TRY(first_symbols_build(&self->symbols, tables));
+    require(tables, pieces.count ? pieces.count == tables->piece_count && !self->symbols.affixes
+                                 : !(in_rounds && list.count));
     TRY(word_table_build(&self->whole_words, tables, "whole_words", "whole_word_pieces"));
-    TRY(word_table_build(&self->characters, tables, "characters", "character_pieces"));
     TRY(build_merges(self, list, pieces, in_rounds));
-    TRY(byte_pieces ? build_on_bytes(self, byte_pieces)
-                    : build_on_characters(self, list, pieces.count));
+    if (pieces.count)
+        TRY(self->symbols.on_bytes ? build_on_bytes(self)
+                                   : build_on_characters(self, list, pieces.count));
     if (self->whole_words.words.count)
         base->joined = NULL; // a part of a word must not be taken for a whole one
     return TM_OK;
@@ -186,7 +174,7 @@ static void free_stage(stage *base) {
     merges_free(&self->merges);
     byte_merges_free(&self->from_bytes);
     word_table_free(&self->whole_words);
-    word_table_free(&self->characters);
+    first_symbols_free(&self->symbols);
 }
 
-STAGE(bpe, sizeof(bpe), build, free_stage, .run = run_model, .tokenize = tokenize);
+STAGE(bpe, sizeof(bpe), build, free_stage, .run = run, .tokenize = tokenize);

@@ -76,11 +76,23 @@ static bool is_unknown(const unigram *self, uint32_t edge) {
     return edge >= self->first_unknown || (self->fuse_unknown && edge == self->fallback.unknown);
 }
 
+static bool reaches_unknown(const unigram *self, const lattice_node *nodes, size_t length) {
+    bool reaches = false;
+    for (size_t place = 1; place <= length; place++)
+        reaches |= nodes[place].edge >= self->first_unknown && nodes[place].edge != NO_PIECE;
+    return reaches;
+}
+
 tm_status take_best_path(const unigram *self, tm_bytes *memory, new_word *word, double *so_far) {
     TRY(reserve_bytes(memory, ((size_t)word->length + 1) * sizeof(lattice_node)));
     lattice_node *nodes = (lattice_node *)memory->items;
     search_lattice(self, word->bytes, word->length, *so_far, nodes);
     *so_far = nodes[word->length].score;
+    if (UNLIKELY(self->lacks_unknown) && reaches_unknown(self, nodes, word->length)) {
+        word->ids[0] = self->fallback.unknown; // which has a number, but no id
+        word->count = 1;
+        return TM_OK;
+    }
 
     uint32_t *last = word->ids + word->length, *first = last;
     for (uint32_t end = word->length, start; end; end = start) {
@@ -116,6 +128,8 @@ tm_status unigram_build(stage *base, tables *tables) {
     double unknown_score = read_real(tables, "unknown_score");
     self->fallback = read_fallback(tables);
     self->fuse_unknown = read_flag(tables, "fuse_unknown");
+    self->lacks_unknown = read_flag(tables, "lacks_unknown");
+    require(tables, !self->lacks_unknown || self->fallback.unknown != NO_PIECE);
     require(tables, pieces.count == tables->piece_count);
     TRY(tables_checked(tables));
     if (!(self->edges = allocate(pieces.count + WIDEST_CHARACTER, sizeof *self->edges)))

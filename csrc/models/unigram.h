@@ -1,7 +1,7 @@
 // The twin of reference/pipeline/models/unigram.py.
 //
-// Tables: pieces; scores, a double for each; unknown_score; a fallback; and fuse_unknown. The stage
-// `unigram` has precise sums, and `running_unigram` has sentencepiece's.
+// Tables: pieces; scores, a double for each; unknown_score; a fallback; fuse_unknown; and
+// lacks_unknown. The stage `unigram` has precise sums, and `running_unigram` has sentencepiece's.
 #ifndef TM_UNIGRAM_H
 #define TM_UNIGRAM_H
 
@@ -22,7 +22,7 @@ typedef struct {
     lattice_edge *edges;
     uint32_t first_unknown;
     fallback fallback;
-    bool fuse_unknown, rounds;
+    bool fuse_unknown, lacks_unknown, rounds;
     byte_pairs joined;
     float reach; // see running_unigram.c
 } unigram;

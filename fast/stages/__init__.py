@@ -18,7 +18,7 @@ from ..core import CStage, Handle, new_engine, uint32s
 from .added_tokens import compile_added_tokens
 from .fusing import fuse
 from .in_python import NoTwinError
-from .models import compile_model
+from .models import compile_model, fits_cache
 from .normalizers import compile_normalizers
 from .numbering import Numbering
 from .pre_tokenizers import compile_pre_tokenizers
@@ -51,6 +51,8 @@ def compile_pipeline(
         *compile_added_tokens(pipeline.normalized_tokens, numbering),
     ]
     word_stages = compile_pre_tokenizers(fused, segmenter)
+    if not fits_cache(fused.model):
+        word_stages = [stage for stage in word_stages if stage.name != "cache"]
     model = compile_model(fused.model, fused.spelling, numbering)  # which may number more pieces
     on_ids = [_post_processor(stage, numbering) for stage in reversed(pipeline.post_processors)]
     chain = [CStage("template", template), *text_stages, *on_ids, *word_stages, model]

@@ -2,12 +2,12 @@
 
 import math
 from array import array
-from collections.abc import Collection, Sequence
-from itertools import repeat
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from itertools import chain, repeat
 from operator import itemgetter
 
 from ...reference.algorithms.byte_alphabet import ALPHABET
-from ...reference.pipeline import models
+from ...reference.pipeline import Entry, models
 from ..core import CStage, Tables, uint32s, utf8_strings
 from .in_python import NoTwinError
 from .numbering import Numbering
@@ -19,9 +19,16 @@ LONGEST_TEXT = 2**32
 
 def compile_model(model: models.Model, spelling: Spelling, numbering: Numbering) -> CStage:
     unknown, byte_entries = model.fallback.unknown, model.fallback.byte_entries
+    synonyms = _synonyms(model, numbering)
+
+    def number(entry: Entry | None) -> int:
+        if entry is None:
+            return NO_PIECE
+        return numbering.of_entry(Entry(synonyms.get(entry.piece, entry.piece), entry.id))
+
     fallback = {
-        "unknown": uint32s([numbering.of_entry(unknown)] if unknown else []),
-        "fallback_bytes": uint32s(numbering.of_entry(e) if e else NO_PIECE for e in byte_entries),
+        "unknown": uint32s([number(unknown)] if unknown else []),
+        "fallback_bytes": uint32s(map(number, byte_entries)),
     }
     match model:
         case models.BpeModel():
@@ -40,6 +47,19 @@ def compile_model(model: models.Model, spelling: Spelling, numbering: Numbering)
     return CStage(name, {**fallback, **tables})
 
 
+def fits_cache(model: models.Model) -> bool:
+    """Whether a word has at most one id for each byte. Affixes can fall back on more."""
+    has_affix = isinstance(model, models.BpeModel) and (model.prefix or model.suffix)
+    return not (has_affix and model.fallback.byte_entries)
+
+
+def _synonyms(model: models.Model, numbering: Numbering) -> Mapping[str, str]:
+    """Where the numbers are the ids, there are none, and that is quicker to see."""
+    if isinstance(model, models.BpeModel) and numbering.of_piece is not model.vocab:
+        return model.synonyms
+    return {}
+
+
 def _word_table(
     name: str, words: Collection[str], spelling: Spelling, numbering: Numbering
 ) -> Tables:
@@ -54,8 +74,9 @@ def _bpe(model: models.BpeModel, spelling: Spelling, numbering: Numbering) -> Ta
         return uint32s(numbering.of_pieces(pieces, stand_in))
 
     lefts, rights, results = _merges(model, numbering, stand_in)
-    whole_words = {**model.aliases, **dict(zip(model.whole_words, model.whole_words, strict=True))}
-    tables = {
+    whole_words = {word: p for word, p in model.aliases.items() if p in model.whole_words}
+    whole_words.update(zip(model.whole_words, model.whole_words, strict=True))
+    tables: dict[str, object] = {
         "lefts": uint32s(lefts),
         "rights": uint32s(rights),
         "results": uint32s(results),
@@ -63,20 +84,42 @@ def _bpe(model: models.BpeModel, spelling: Spelling, numbering: Numbering) -> Ta
         "fuse_unknown": model.fuse_unknown,
         "whole_words": spelling.table(whole_words),
         "whole_word_pieces": numbers(whole_words.values()),
+        "on_bytes": spelling is Spelling.BYTES,
+        "prefix": model.prefix,
+        "suffix": model.suffix,
         "refuses_unknown": spelling is Spelling.LATIN1,
     }
-    if spelling is Spelling.BYTES:
-        known = (numbering.of_piece.get(byte, NO_PIECE) for byte in ALPHABET)
-        tables["byte_pieces"] = numbers(ALPHABET) if model.looks_up_last else uint32s(known)
-    elif model.looks_up_last and spelling is not Spelling.LATIN1:
+    if model.looks_up_last and spelling not in (Spelling.BYTES, Spelling.LATIN1):
         raise NoTwinError(model)  # any character could be a piece, and each would need a number
-    else:
-        characters = ALPHABET if model.looks_up_last else [p for p in model.vocab if len(p) == 1]
-        tables |= {
-            "characters": spelling.table(characters),
-            "character_pieces": numbers(characters),
-        }
-    return tables | {"pieces": spelling.table(numbering.pieces)}
+    synonyms = _synonyms(model, numbering)
+    for name, characters in _first_symbols(model, spelling).items():
+        tables[f"{name}s"] = spelling.table(characters)
+        tables[f"{name}_pieces"] = numbers([synonyms.get(p, p) for p in characters.values()])
+    if not (model.prefix or model.suffix or synonyms):
+        tables["pieces"] = spelling.table(numbering.pieces)
+    return tables
+
+
+def _first_symbols(model: models.BpeModel, spelling: Spelling) -> dict[str, dict[str, str]]:
+    """Return the piece of each character, for each place in a word that has pieces of its own."""
+
+    def pieces_at(*, continues: bool, ends: bool) -> dict[str, str]:
+        characters: Iterable[str] = ALPHABET
+        if spelling not in (Spelling.BYTES, Spelling.LATIN1):
+            at = len(model.prefix) * continues
+            length = at + 1 + len(model.suffix) * ends
+            characters = [p[at] for p in chain(model.vocab, model.aliases) if len(p) == length]
+        pieces = {c: model.symbol(c, continues=continues, ends=ends) for c in characters}
+        return {c: p for c, p in pieces.items() if model.looks_up_last or p in model.vocab}
+
+    places = {"character": pieces_at(continues=False, ends=False)}
+    if model.prefix:
+        places["continuing_character"] = pieces_at(continues=True, ends=False)
+    if model.suffix:
+        places["ending_character"] = pieces_at(continues=False, ends=True)
+    if model.prefix and model.suffix:
+        places["continuing_ending_character"] = pieces_at(continues=True, ends=True)
+    return places
 
 
 def _merges(
@@ -92,7 +135,7 @@ def _merges(
         return list(zip(*reversed(last_first), strict=True))
     pairs = sorted(model.ranks, key=model.ranks.__getitem__)
     lefts, rights = (list(map(itemgetter(side), pairs)) for side in (0, 1))
-    sides = lefts, rights, map("".join, pairs)
+    sides = lefts, rights, map(model.join, lefts, rights)
     return [numbering.of_pieces(pieces, stand_in) for pieces in sides]
 
 
@@ -115,6 +158,7 @@ def _unigram(model: models.UnigramModel, spelling: Spelling, numbering: Numberin
         "scores": array("d", [model.scores[model.vocab[p]] if p else 0.0 for p in pieces]),
         "unknown_score": float(model.unknown_score),
         "fuse_unknown": model.fuse_unknown,
+        "lacks_unknown": model.lacks_unknown,
     }
 
 

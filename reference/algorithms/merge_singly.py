@@ -12,6 +12,7 @@ a heap. Unlike in `merge`, a new pair may go before the other occurrences of the
 
 from collections.abc import Callable, Iterator, Sequence
 from heapq import heappop, heappush
+from operator import add
 from typing import NamedTuple
 
 from .merge import Pair
@@ -35,17 +36,21 @@ def merge_singly(symbols: Sequence[str], rank_of: Callable[[Pair], int | None]) 
     return list(pieces.values())
 
 
-def single_merges(symbols: Sequence[str], rank_of: Callable[[Pair], int | None]) -> Iterator[Merge]:
+def single_merges(
+    symbols: Sequence[str],
+    rank_of: Callable[[Pair], int | None],
+    join: Callable[[str, str], str] = add,
+) -> Iterator[Merge]:
     """Yield the merges in the order in which they happen. A pair without a rank never joins."""
     # A linked list. A piece keeps the place of its first symbol, and its other places are emptied.
-    pieces = [*symbols, ""]
+    pieces: list[str | None] = [*symbols, None]
     before = [place - 1 for place in range(len(pieces))]
     after = [place + 1 for place in range(len(pieces))]
     heap: list[Merge] = []
 
     def offer(place: int, middle: int) -> None:
         left, right = pieces[place], pieces[middle]
-        if left and right and (rank := rank_of((left, right))) is not None:
+        if left is not None and right is not None and (rank := rank_of((left, right))) is not None:
             heappush(heap, Merge(rank, place, middle, left, right))
 
     for place in range(len(symbols)):
@@ -55,7 +60,7 @@ def single_merges(symbols: Sequence[str], rank_of: Callable[[Pair], int | None])
         if pieces[place] != left or pieces[middle] != right:
             continue  # a better merge has taken one of the two
         yield merge
-        pieces[place], pieces[middle] = left + right, ""
+        pieces[place], pieces[middle] = join(left, right), None
         after[place] = after[middle]
         before[after[place]] = place
         offer(before[place], place)

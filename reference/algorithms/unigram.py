@@ -51,7 +51,18 @@ class Unigram:
 
 
 def best_path(lattice: Iterable[list[Edge]], *, precise: bool = False) -> list[Edge]:
-    """Return the edges with the highest sum. In a tie, the longest last piece wins.
+    """Return the edges with the highest sum."""
+    last_edge = best_last_edges(lattice, precise=precise)
+    path = []
+    place = len(last_edge)
+    while place:
+        path.append(last_edge[place])
+        place = last_edge[place].start
+    return path[::-1]
+
+
+def best_last_edges(lattice: Iterable[list[Edge]], *, precise: bool = False) -> dict[int, Edge]:
+    """Return how the best way to each place ends. In a tie, the longest last piece wins.
 
     `precise` sums have 64 bits, as in Hugging Face's `tokenizers`.
     """
@@ -67,13 +78,7 @@ def best_path(lattice: Iterable[list[Edge]], *, precise: bool = False) -> list[E
             score = rounded(so_far + edge.score)
             if edge.end not in ahead or score > ahead[edge.end]:
                 ahead[edge.end], last_edge[edge.end] = score, edge
-
-    path = []
-    place = len(last_edge)
-    while place:
-        path.append(last_edge[place])
-        place = last_edge[place].start
-    return path[::-1]
+    return last_edge
 
 
 def float32(number: float) -> float:

@@ -13,7 +13,7 @@ from ...pipeline.pre_tokenizers import ByteLevel
 from ..byte_bpe import usual_eos_id
 from ..model_file import Files
 from .decoders import read_decoders
-from .models import read_model
+from .models import hidden_entries, read_model
 from .node import Node
 from .normalizers import read_normalizers
 from .pre_tokenizers import read_pre_tokenizers
@@ -39,7 +39,8 @@ def read(files: Files, corrected: bool) -> Pipeline:
             pre_tokenizers += (ByteLevel(),)
         on_bytes = ByteLevel() in pre_tokenizers
         model = read_model(model_node, on_bytes)
-        tokens = _added_tokens(root, normalizers, model.vocab)
+        hidden = hidden_entries(model_node, model)
+        tokens = _added_tokens(root, normalizers, model.vocab, len(model.vocab) + len(hidden))
         roles = root.child("role_to_token")
     ids = {token.piece: token.id for token in tokens if token.id is not None}
     special = {token.piece: ids[token.piece] for token in tokens if token.special}
@@ -56,6 +57,7 @@ def read(files: Files, corrected: bool) -> Pipeline:
         template=read_template(root, model.vocab, ids),
         decoders=(FromByteLevel(), Utf8("each character")) if on_bytes else read_decoders(root),
         printed=_printed({ids[t.piece]: t for t in tokens}, model.vocab, on_bytes),
+        reserved=hidden,
         special_tokens=special,
         eos_id=usual_eos_id(special) if eos_id is None else eos_id,
     )
@@ -70,7 +72,7 @@ def _check_no_lone_surrogate(root: Node) -> None:
 
 
 def _added_tokens(
-    root: Node, normalizers: Iterable[Normalizer], vocab: Mapping[str, int]
+    root: Node, normalizers: Iterable[Normalizer], vocab: Mapping[str, int], first_new_id: int
 ) -> list[AddedToken]:
     """The ids that the file states do not count: new tokens are numbered as they come."""
     tokens: dict[str, AddedToken] = {}
@@ -81,9 +83,7 @@ def _added_tokens(
         if piece:
             normalized = normalize(piece, normalizers) if is_normalized else None
             tokens[piece] = AddedToken(piece, vocab.get(piece), normalized=normalized, **flags)
-    new = dict(enumerate((piece for piece in tokens if piece not in vocab), start=len(vocab)))
-    if new and not new.keys().isdisjoint(vocab.values()):
-        raise root.unsupported("an added token that would get the id of another piece")
+    new = dict(enumerate((piece for piece in tokens if piece not in vocab), first_new_id))
     tokens |= {piece: tokens[piece]._replace(id=id_) for id_, piece in new.items()}
     return list(tokens.values())
 
@@ -94,7 +94,8 @@ def _printed(
     if not on_bytes:
         return {id_: token.text for id_, token in tokens.items()}
     by_hand = {vocab[piece]: mixed_bytes(piece) for piece in not_in_alphabet(vocab)}
-    return by_hand | {id_: t.text.encode() for id_, t in tokens.items() if t.piece not in vocab}
+    new_ids = set(tokens).difference(vocab.values())
+    return by_hand | {id_: tokens[id_].text.encode() for id_ in new_ids}
 
 
 def _configured_eos(files: Files) -> str | None:

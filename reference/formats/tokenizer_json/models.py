@@ -1,6 +1,7 @@
 """The `model` of the file: its vocabulary, and the algorithm that tokenizes a word."""
 
 import math
+import sys
 from collections.abc import Iterable, Mapping
 from itertools import chain, repeat
 from operator import concat, contains
@@ -15,6 +16,7 @@ from ...pipeline.models import (
     MergeIds,
     Model,
     UnigramModel,
+    WordLevelModel,
     WordPieceModel,
 )
 from ...pipeline.models.unigram import UNKNOWN_PENALTY
@@ -28,12 +30,21 @@ def read_model(node: Node, byte_level: bool) -> Model:
     with node.all_read():
         kind = node.get("type", str, None) or _guessed_type(node.fields)
         if kind == "BPE":
-            return _bpe(node, node.get("byte_level", bool, False) or byte_level)
-        if kind not in ("WordPiece", "Unigram"):
+            return _bpe(node, node.option("byte_level", bool, False) or byte_level)
+        readers = {"WordPiece": _wordpiece, "Unigram": _unigram, "WordLevel": _word_level}
+        if kind not in readers:
             raise node.unsupported(f"the type {kind!r:.40}")
         if byte_level:
-            raise node.unsupported(f"{kind} after ByteLevel")
-        return _wordpiece(node) if kind == "WordPiece" else _unigram(node)
+            raise node.error(f"must be BPE after ByteLevel, not {kind}")
+        return readers[kind](node)
+
+
+def hidden_entries(node: Node, model: Model) -> tuple[Entry, ...]:
+    """Unigram may list a piece twice. Text gets the last id, and the others can only be decoded."""
+    listed = node.fields["vocab"]
+    if len(listed) == len(model.vocab):
+        return ()
+    return tuple(Entry(p, id_) for id_, (p, _) in enumerate(listed) if model.vocab[p] != id_)
 
 
 def _guessed_type(fields: Mapping[str, Any]) -> str:
@@ -50,69 +61,76 @@ def _vocab(node: Node) -> dict[str, int]:
     if set(map(type, vocab.values())) - {int}:
         piece = next(piece for piece in vocab if type(vocab[piece]) is not int)
         raise node.error(f"maps {piece!r:.40} to {vocab[piece]!r:.40}, not to an id")
-    if not vocab:
-        raise node.error("has an empty vocabulary")
     check_id_range(node.file, vocab)
-    if len(set(vocab.values())) < len(vocab):
-        raise node.unsupported("two pieces with one id")
     return vocab
-
-
-def _unknown(node: Node, vocab: Mapping[str, int], piece: str) -> Entry:
-    if piece not in vocab:
-        raise node.error(f"has the unk_token {piece!r:.40}, which is not in its vocabulary")
-    return Entry(piece, vocab[piece])
 
 
 def _bpe(node: Node, byte_level: bool) -> BpeModel:
     node.get("dropout", (0,), 0)
-    node.get("continuing_subword_prefix", ("",), "")
-    node.get("end_of_word_suffix", ("",), "")
-    vocab, unknown_piece = _vocab(node), node.get("unk_token", str, None)
-    merges, fuse_unknown = _merges(node, vocab), node.get("fuse_unk", bool, False)
-    falls_back = node.get("byte_fallback", bool, False) and not byte_level
-    as_bytes, unknown = _byte_entries(node, vocab) if falls_back else [], None
-    # Where it cannot come up, many files name an unknown piece that they do not have.
-    if unknown_piece is not None and not (byte_level and vocab.keys() >= set(BYTES_OF_UTF8)):
-        unknown = _unknown(node, vocab, unknown_piece)
-        if byte_level and (fuse_unknown or unknown.id in [*merges.lefts, *merges.rights]):
-            raise node.unsupported("an unk_token that stands for bytes and is fused or merged")
-    ignores_merges = node.get("ignore_merges", bool, False)
-    by_hand = not_in_alphabet(vocab) if ignores_merges and byte_level else ()
+    prefix = node.option("continuing_subword_prefix", str, "")
+    suffix = node.option("end_of_word_suffix", str, "")
+    vocab, ignores_merges = _vocab(node), node.option("ignore_merges", bool, False)
+    merges, has_affix = _merges(node, vocab, prefix), bool(prefix or suffix)
+    by_hand = not_in_alphabet(vocab) if byte_level and (ignores_merges or has_affix) else ()
+    if byte_level:
+        prefix, suffix = spell(mixed_bytes(prefix)), spell(mixed_bytes(suffix))
     return BpeModel(
         vocab,
         merges,
-        fallback=Fallback(unknown, as_bytes),
-        fuse_unknown=fuse_unknown,
+        prefix=prefix,
+        suffix=suffix,
+        fallback=_bpe_fallback(node, vocab, byte_level, has_affix=has_affix),
+        fuse_unknown=node.option("fuse_unk", bool, False),
         whole_words=vocab if ignores_merges else (),
         aliases={spell(mixed_bytes(piece)): piece for piece in by_hand},
     )
 
 
-def _byte_entries(node: Node, vocab: Mapping[str, int]) -> list[Entry]:
+def _bpe_fallback(
+    node: Node, vocab: Mapping[str, int], byte_level: bool, *, has_affix: bool
+) -> Fallback:
+    falls_back = node.option("byte_fallback", bool, False) and not byte_level
+    as_bytes = _byte_entries(node, vocab, has_affix) if falls_back else []
+    piece = node.option("unk_token", str, None)
+    # Where it cannot come up, many files name an unknown piece that they do not have.
+    if piece is None or (byte_level and not has_affix and vocab.keys() >= set(BYTES_OF_UTF8)):
+        return Fallback(None, as_bytes)
+    if piece not in vocab:
+        raise node.error(f"has the unk_token {piece!r:.40}, which is not in its vocabulary")
+    return Fallback(Entry(piece, vocab[piece]), as_bytes)
+
+
+def _byte_entries(node: Node, vocab: Mapping[str, int], has_affix: bool) -> list[Entry]:
     if not any(piece in vocab for piece in BYTE_PIECES):
         return []
-    # An ASCII character with a piece of its own never falls back, so its byte may be missing.
-    pieces = [chr(b) if b < 128 and p not in vocab else p for b, p in enumerate(BYTE_PIECES)]
-    for piece, spelled in zip(pieces, BYTE_PIECES, strict=True):
-        if piece not in vocab:
-            raise node.error(f"has byte_fallback, but no piece {spelled}")
-    return [Entry(piece, vocab[piece]) for piece in pieces]
+    entries = []
+    for byte, piece in enumerate(BYTE_PIECES):
+        # An ASCII character with a piece of its own never falls back, so its byte may be missing.
+        found = chr(byte) if byte < 128 and piece not in vocab and not has_affix else piece
+        if found not in vocab:
+            raise node.error(f"has byte_fallback, but no piece {piece}")
+        entries.append(Entry(found, vocab[found]))
+    return entries
 
 
-def _merges(node: Node, vocab: Mapping[str, int]) -> MergeIds:
+def _merges(node: Node, vocab: Mapping[str, int], prefix: str) -> MergeIds:
     sides = _sides(node, node.get("merges", list))
     lefts, rights = sides[0::2], sides[1::2]
-    results: Iterable[Any] = map(concat, lefts, rights)
+    endings = (_without_prefix(node, right, prefix) for right in rights) if prefix else rights
+    results: Iterable[Any] = map(concat, lefts, endings)
     try:
         ids = [list(map(vocab.__getitem__, pieces)) for pieces in (lefts, rights, results)]
     except KeyError as error:
         raise node.error(f"has a merge with {error.args[0]!r:.40}, which is no piece") from None
     except TypeError:
         raise node.error("has a merge that is not two strings") from None
-    if "" in vocab and "" in sides:
-        raise node.unsupported("a merge with an empty piece")
     return MergeIds(*ids)
+
+
+def _without_prefix(node: Node, piece: str, prefix: str) -> str:
+    if not piece.startswith(prefix):
+        raise node.error(f"has a merge with {piece!r:.40}, which lacks the prefix {prefix!r:.40}")
+    return piece.removeprefix(prefix)
 
 
 def _sides(node: Node, merges: list[Any]) -> list[str]:
@@ -131,11 +149,23 @@ def _sides(node: Node, merges: list[Any]) -> list[str]:
     return list(chain.from_iterable(pairs))
 
 
-def _wordpiece(node: Node) -> WordPieceModel:
+def _unknown_word(node: Node, vocab: Mapping[str, int]) -> Fallback:
+    """The vocabulary may lack the piece. Only a text that needs it is then an error."""
+    piece = node.get("unk_token", str)
+    return Fallback(Entry(piece, vocab.get(piece)))
+
+
+def _word_level(node: Node) -> WordLevelModel:
     vocab = _vocab(node)
+    return WordLevelModel(vocab, fallback=_unknown_word(node, vocab))
+
+
+def _wordpiece(node: Node) -> WordPieceModel:
+    if not any(vocab := _vocab(node)):
+        raise node.error("has an empty vocabulary")
     return WordPieceModel(
         vocab,
-        fallback=Fallback(_unknown(node, vocab, node.get("unk_token", str))),
+        fallback=_unknown_word(node, vocab),
         prefix=node.get("continuing_subword_prefix", str),
         longest_word=node.get("max_input_chars_per_word", int, math.inf),
     )
@@ -145,20 +175,18 @@ def _unigram(node: Node) -> UnigramModel:
     entries = node.get("vocab", list)
     for entry in entries:
         match entry:
-            case [str(), float() | int()] if abs(entry[1]) < 1e30:
+            case [str(), float() | int()] if abs(entry[1]) <= sys.float_info.max:
                 pass
             case _:
                 raise node.error(f"has an entry that is not a piece and a score: {entry!r:.60}")
     vocab = {piece: id_ for id_, (piece, _) in enumerate(entries)}
-    if len(vocab) < len(entries):
-        raise node.unsupported("one piece with two ids")
-    if (unknown_id := node.get("unk_id", int, None)) is None:
-        raise node.unsupported("Unigram without an unk_id")
-    if unknown_id >= len(entries):
+    unknown_id = node.get("unk_id", int, None)
+    if unknown_id is not None and unknown_id >= len(entries):
         raise node.error(f"has the unk_id {unknown_id}, which is not in its vocabulary")
+    unknown = Entry("<unk>" if unknown_id is None else entries[unknown_id][0], unknown_id)
     scores = [float(score) for _, score in entries]
-    byte_pieces = BYTE_PIECES if node.get("byte_fallback", bool, False) else ()
+    byte_pieces = BYTE_PIECES if node.option("byte_fallback", bool, False) else ()
     as_bytes = [Entry(piece, vocab[piece]) if piece in vocab else None for piece in byte_pieces]
-    fallback = Fallback(Entry(entries[unknown_id][0], unknown_id), as_bytes)
-    unknown_score = min(scores) - UNKNOWN_PENALTY
+    fallback = Fallback(unknown, as_bytes)
+    unknown_score = min(scores, default=0.0) - UNKNOWN_PENALTY
     return UnigramModel(vocab, scores, unknown_score, fuse_unknown=True, fallback=fallback)

@@ -1,5 +1,6 @@
 """One JSON object of the file, read field by field. What is wrong or unknown is named."""
 
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, Self
@@ -42,6 +43,14 @@ class Node:
             raise self.error(f"must have {_NAMES[kind]} as its {key}, not {value!r:.40}")
         return value
 
+    def option(self, key: str, kind: Any, default: Any) -> Any:
+        """Like `get`, for a field that `tokenizers` takes as absent if it has another type."""
+        if type(value := self.fields.get(key)) is kind or value is None:
+            return self.get(key, kind, default)
+        self._read.add(key)
+        self.ignores(f"{value!r:.40} as the {key}", f"it must be {_NAMES[kind]}")
+        return default
+
     def character(self, key: str) -> str:
         if len(value := self.get(key, str)) != 1:
             raise self.error(f"must have one character as its {key}, not {value!r:.40}")
@@ -62,19 +71,26 @@ class Node:
 
     @contextmanager
     def all_read(self, *ignored: str) -> Iterator[None]:
-        """Refuse any field that the block does not read, since it might change the ids."""
+        """Name any field that the block does not read, since its author may have meant it."""
         yield
         if unread := self.fields.keys() - self._read - set(ignored):
-            raise self.unsupported(f"the option {min(unread)!r:.40}")
+            what = f"the option {min(unread)!r:.40}"
+            if not self.path:  # where it would be a whole component
+                raise self.unsupported(what)
+            self.ignores(what, "`tokenizers` does not know it either")
+
+    def ignores(self, what: str, why: str) -> None:
+        warnings.warn(f"{self._has(what)}, which is ignored: {why}", stacklevel=2)
 
     def error(self, problem: str) -> ValueError:
         return self.file.error(f"is not a valid tokenizer: {self.path or 'it'} {problem}")
 
     def unsupported(self, what: str = "") -> ValueError:
         what = what or f"the type {self.type!r:.40}"
-        place = f" in its {self.path}" if self.path else ""
-        advice = "if the model has other tokenizer files, name another kind"
-        return self.file.error(f"has {what}{place}, which is not supported; {advice}")
+        return ValueError(f"{self._has(what)}, which is not supported")
+
+    def _has(self, what: str) -> str:
+        return f"{self.file.name} has {what}" + (f" in its {self.path}" if self.path else "")
 
     def _flattened(self, list_key: str) -> list[Self]:
         if self.type != "Sequence":

@@ -1,6 +1,7 @@
 """BPE's merges, a step for each."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from operator import add
 
 from ...algorithms.merge import Pair, rounds
 from ...algorithms.merge_singly import Merge
@@ -17,10 +18,12 @@ def round_steps(symbols: Sequence[str], ranks: Mapping[Pair, int]) -> Iterator[S
         pieces = after
 
 
-def single_steps(symbols: Sequence[str], merges: Iterable[Merge]) -> Iterator[Step]:
-    text, pieces = "".join(symbols), list(symbols)
-    yield Step(text, bars_of(pieces), "start")
+def single_steps(
+    symbols: Sequence[str], merges: Iterable[Merge], join: Callable[[str, str], str] = add
+) -> Iterator[Step]:
+    pieces = list(symbols)
+    yield Step("".join(pieces), bars_of(pieces), "start")
     for rank, place, middle, left, right in merges:
-        pieces[place], pieces[middle] = left + right, ""
+        pieces[place], pieces[middle] = join(left, right), ""
         bars = [bar for bar in bars_of(pieces, [place]) if bar.label]
-        yield Step(text, bars, f"rank {rank}: {left} + {right}")
+        yield Step("".join(pieces), bars, f"rank {rank}: {left} + {right}")

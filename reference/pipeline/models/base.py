@@ -69,9 +69,13 @@ class Model(Stage, ABC):
         """Return the error for a piece that came out without an id."""
         return MissingPieceError(piece)
 
-    def without_prefix(self, piece: str) -> str:
-        """Return a piece less what marks it as the continuation of a word."""
+    def without_affixes(self, piece: str) -> str:
+        """Return a piece less what marks it as the continuation or the end of a word."""
         return piece
+
+    def continues_word(self, piece: str) -> bool:
+        """Whether the piece is marked as one that does not start a word."""
+        return False
 
     def cut_rule(self) -> CutRule | None:
         """Return where a word may be cut."""

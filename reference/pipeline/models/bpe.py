@@ -6,6 +6,12 @@ then byte-level BPE.
 >>> model = BpeModel({"a": 0, "b": 1, "ab": 2}, {("a", "b"): 0})
 >>> [tuple(token) for token in model.tokenize("aab")]
 [('a', 0, 0, 1), ('ab', 2, 1, 3)]
+
+Some models mark where a piece stands in its word. CLIP's last character has a suffix:
+
+>>> model = BpeModel({"a": 0, "a</w>": 1, "aa</w>": 2}, {("a", "a</w>"): 0}, suffix="</w>")
+>>> [token.piece for token in model.tokenize("aaa")]
+['a', 'aa</w>']
 """
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
@@ -13,7 +19,7 @@ from dataclasses import KW_ONLY, dataclass, field
 from typing import NamedTuple
 
 from ...algorithms.merge import Pair, merge
-from ...algorithms.merge_singly import merge_singly, single_merges
+from ...algorithms.merge_singly import Merge, single_merges
 from ...fork_safety import lazy
 from ..cutting import CutRule, pairs_in
 from ..drawings.merges import round_steps, single_steps
@@ -40,6 +46,10 @@ class BpeModel(Model):
     _: KW_ONLY
     in_rounds: bool = False
     """Whether a round joins every occurrence of its pair, or pairs join one at a time."""
+    prefix: str = ""
+    """What each character but a word's first has before it, such as `##`."""
+    suffix: str = ""
+    """What a word's last character has after it, such as `</w>`."""
     looks_up_last: bool = False
     """Whether merging ignores the vocabulary. A piece that it lacks has only the unknown's id."""
     fuse_unknown: bool = False
@@ -47,21 +57,40 @@ class BpeModel(Model):
     whole_words: Collection[str] = ()
     """Words that are one piece as they stand, whatever the merges would make of them."""
     aliases: Mapping[str, str] = field(default_factory=dict)
-    """Words that are one piece, which the vocabulary spells in another way."""
+    """Other spellings of pieces. They count for whole words, and in a model with an affix."""
 
     def __post_init__(self) -> None:
         if isinstance(self.merges, Mapping) and len({*self.merges.values()}) < len(self.merges):
             raise ValueError("two merges have the same rank")
+        if (self.prefix or self.suffix) and (self.in_rounds or self.looks_up_last):
+            raise ValueError("BPE with a prefix or a suffix can only merge singly, and by id")
+
+    @lazy
+    def _piece_of(self) -> Mapping[int, str]:
+        return {id_: piece for piece, id_ in self.vocab.items()}
+
+    @lazy
+    def synonyms(self) -> Mapping[str, str]:
+        """To merges that go by id, pieces with the same id are one. The last stands for all."""
+        if not isinstance(self.merges, MergeIds) or len(self._piece_of) == len(self.vocab):
+            return {}
+        return {piece: self._piece_of[id_] for piece, id_ in self.vocab.items()}
 
     @lazy
     def ranks(self) -> Mapping[Pair, int]:
         if not isinstance(self.merges, MergeIds):
             return self.merges
-        piece_of = {id_: piece for piece, id_ in self.vocab.items()}
+        piece_of = self._piece_of
         if strays := set().union(*self.merges) - piece_of.keys():
             raise ValueError(f"a merge has the id {min(strays)}, which is not in the vocabulary")
         pairs = zip(self.merges.lefts, self.merges.rights, strict=True)
         return {(piece_of[left], piece_of[right]): rank for rank, (left, right) in enumerate(pairs)}
+
+    def join(self, left: str, right: str) -> str:
+        """Return the piece that a listed pair becomes."""
+        if isinstance(self.merges, MergeIds):
+            return self._piece_of[self.merges.results[self.ranks[left, right]]]
+        return left + right.removeprefix(self.prefix)
 
     def tokenize(self, word: str) -> list[Token]:
         if whole := self.whole_word(word):
@@ -70,23 +99,48 @@ class BpeModel(Model):
         spelled = [symbol.piece for symbol in symbols]
         if self.in_rounds:
             return self._joined(symbols, merge(spelled, self.ranks))
-        return self._joined(symbols, merge_singly(spelled, self.ranks.get))
+        tokens = dict(enumerate(symbols))
+        for _, place, middle, left, right in self._single_merges(spelled):
+            start, end = tokens[place].start, tokens.pop(middle).end
+            tokens[place] = self._token(self.join(left, right), start, end)
+        return list(tokens.values())
 
     def whole_word(self, word: str) -> str | None:
-        return word if word in self.whole_words else self.aliases.get(word)
+        piece = word if word in self.whole_words else self.aliases.get(word)
+        return piece if piece in self.whole_words else None
+
+    def symbol(self, character: str, *, continues: bool, ends: bool) -> str:
+        """Spell the piece that a character starts as. The vocabulary may lack it."""
+        if not (self.prefix or self.suffix):
+            return character
+        piece = self.prefix * continues + character + self.suffix * ends
+        return piece if piece in self.vocab else self.aliases.get(piece, piece)
 
     def symbols(self, word: str) -> list[Token]:
         """Return the tokens that merging starts from."""
         symbols: list[Token] = []
         fuses = self.fuse_unknown and self.fallback.unknown and not self.fallback.byte_entries
+        after_unknown = False
         for at, character in enumerate(word):
-            if character in self.vocab or self.looks_up_last:
-                symbols.append(self._token(character, at, at + 1))
-            elif fuses and at and word[at - 1] not in self.vocab:
+            piece = self.symbol(character, continues=at > 0, ends=at == len(word) - 1)
+            is_known = piece in self.vocab or self.looks_up_last
+            if is_known:
+                symbols.append(self._token(piece, at, at + 1))
+            elif fuses and after_unknown:
                 symbols[-1] = symbols[-1]._replace(end=at + 1)
             else:
-                symbols += self.fallback.tokens(character, at)
+                symbols += (
+                    Token(t.piece, t.id, at, at + 1) for t in self.fallback.tokens(piece, at)
+                )
+            after_unknown = not is_known
+        if self.synonyms:
+            return [
+                each._replace(piece=self.synonyms.get(each.piece, each.piece)) for each in symbols
+            ]
         return symbols
+
+    def _single_merges(self, symbols: Sequence[str]) -> Iterator[Merge]:
+        return single_merges(symbols, self.ranks.get, self.join)
 
     def _joined(self, symbols: list[Token], pieces: list[str]) -> list[Token]:
         """Find the symbols that each piece was made of. It stands for all their characters."""
@@ -104,8 +158,16 @@ class BpeModel(Model):
         unknown = self.fallback.unknown
         return Token(piece, self.vocab.get(piece, unknown.id if unknown else None), start, end)
 
+    def without_affixes(self, piece: str) -> str:
+        return piece.removeprefix(self.prefix).removesuffix(self.suffix) or piece
+
+    def continues_word(self, piece: str) -> bool:
+        return piece.removeprefix(self.prefix) not in (piece, "")
+
     def cut_rule(self) -> CutRule | None:
-        if self.whole_words or self.aliases or self.looks_up_last:
+        if self.whole_words or self.looks_up_last:
+            return None
+        if self.prefix or self.suffix or self.synonyms:
             return None
         # Both have pieces, so they start as neighbours, and a merge across them would spell `ab`.
         inside = pairs_in(self.vocab)
@@ -120,12 +182,24 @@ class BpeModel(Model):
             elif self.in_rounds:
                 steps += round_steps(symbols, self.ranks)
             else:
-                steps += single_steps(symbols, single_merges(symbols, self.ranks.get))
+                steps += single_steps(symbols, self._single_merges(symbols), self.join)
         about = "In each word, the listed pair with the lowest rank joins, until none is left."
         return [Panel("Merges", about, steps)]
 
     def hard_texts(self, examples: Mapping[str, str]) -> Iterator[str]:
         """Yield the runs in which a merge overlaps itself, so that the left one must win."""
+        if self.prefix or self.suffix:  # words of one symbol, and ends that take several bytes
+            yield from (
+                "a",
+                "é",
+                "aé",
+                "éa",
+                "a🦊",
+                "🦊a",
+                "a a",
+                "a.a",
+                self.prefix + "a" + self.suffix,
+            )
         for left, right in sorted(self.ranks, key=self.ranks.__getitem__):
             if left == right and (unit := examples.get(left)):
                 yield from (unit * 3, unit * 5, f" {unit * 3}", f"{unit * 4}x")

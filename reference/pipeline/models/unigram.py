@@ -9,12 +9,12 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 from itertools import groupby, islice
 
-from ...algorithms.unigram import Unigram, best_path
+from ...algorithms.unigram import Unigram, best_last_edges, best_path
 from ...fork_safety import lazy
 from ..drawings.panel import Panel
 from ..drawings.paths import lattice_panel
 from ..tokens import Token
-from .base import Model
+from .base import Fallback, Model
 from .traps import near_symbols, overlapping_ties
 
 UNKNOWN_PENALTY = 10
@@ -40,7 +40,16 @@ class UnigramModel(Model):
     def _unigram(self) -> Unigram:
         return Unigram(self._score_of, self.unknown_score)
 
+    @property
+    def lacks_unknown(self) -> bool:
+        """If so, a word fails once the best way to any place in it ends in an unknown character."""
+        return self.fallback.unknown is not None and self.fallback.unknown.id is None
+
     def tokenize(self, word: str) -> list[Token]:
+        if self.lacks_unknown:
+            edges = best_last_edges(self._unigram.lattice(word), precise=self.precise).values()
+            if any(word[start:end] not in self.vocab for start, end, _ in edges):
+                return Fallback(self.fallback.unknown).tokens(word, 0)
         path = best_path(self._unigram.lattice(word), precise=self.precise)
         pieces = [word[start:end] for start, end, _ in path]
         if not self.fuse_unknown:
@@ -53,7 +62,10 @@ class UnigramModel(Model):
 
     def _is_unknown(self, piece: str) -> bool:
         unknown = self.fallback.unknown
-        return piece not in self.vocab or (unknown is not None and piece == unknown.piece)
+        return piece not in self.vocab or (unknown is not None and self.vocab[piece] == unknown.id)
+
+    def missing(self, piece: str) -> Exception:
+        return ValueError("the text has a character without a piece, and the model has no unk_id")
 
     def explain(self, words: Iterable[str]) -> list[Panel]:
         lattice = self._unigram.lattice

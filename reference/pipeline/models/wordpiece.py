@@ -64,10 +64,15 @@ class WordPieceModel(Model):
         return tokens
 
     def missing(self, piece: str) -> Exception:
-        return KeyError(f"the vocabulary has no {piece!r}")  # as CPM-2 raises
+        if self.unknown_by_character:
+            return KeyError(f"the vocabulary has no {piece!r}")  # as CPM-2 raises
+        return super().missing(piece)
 
-    def without_prefix(self, piece: str) -> str:
+    def without_affixes(self, piece: str) -> str:
         return piece.removeprefix(self.prefix) or piece
+
+    def continues_word(self, piece: str) -> bool:
+        return piece.removeprefix(self.prefix) not in (piece, "")
 
     def explain(self, words: Iterable[str]) -> list[Panel]:
         [unknown] = self.fallback.entries

@@ -25,6 +25,7 @@ from scenarios import DEMOS
 
 from tokenmirror import fast
 from tokenmirror.reference.formats.model_file import ModelFile
+from tokenmirror.reference.tokenizer import pipeline_of
 
 TEXT = "Hello <tool> wörld<|endoftext|> 中文 123"
 MODEL = bpe("abc", ["ab"])
@@ -41,7 +42,6 @@ def unigram(vocab, unk_id=0):
 REFUSED = {
     "type 'Nmt' in its normalizer.normalizers.0.,": small(normalizers=[part("Nmt")]),
     "type 'StripAccents'": small(normalizers=[part("StripAccents")]),
-    "option 'quick'": small(normalizers=[part("NFC", quick=True)]),
     "type 'UnicodeScripts'": small(pre=[part("UnicodeScripts")]),
     "'Digits' after ByteLevel": small(pre=[byte_level(), part("Digits")]),
     "Metaspace after Digits": small(pre=[part("Digits"), metaspace()]),
@@ -52,10 +52,12 @@ REFUSED = {
     r"notation '\{1,3\}\+'": small(pre=[split("a{1,3}+")]),
     r"notation '\(\?i:'": small(pre=[split("(?i:it)")]),
     "not a regular expression": small(pre=[split("(a")]),
-    "type 'WordLevel'": small({"type": "WordLevel"}),
+    "type 'Other' in its model": small({"type": "Other"}),
+    "option 'extra'": small() | {"extra": {}},
+    "must be BPE after ByteLevel": file_of(wordpiece("a"), pre=[byte_level()]),
     "dropout 0.1": small({"dropout": 0.1}),
-    "end_of_word_suffix '</w>'": small({"end_of_word_suffix": "</w>"}),
-    "Unigram without an unk_id": unigram([["a", -1.0]], None),
+    "'b', which lacks the prefix '##'": small({"continuing_subword_prefix": "##"}),
+    "unk_id 1": unigram([["a", -1.0]], 1),
     "type 'CTC' in its decoder": small(decoders=[part("CTC")]),
     "Metaspace after Fuse": small(decoders=[part("Fuse"), metaspace()]),
     "type 'Other' in its post_processor": small(post=part("Other")),
@@ -63,7 +65,6 @@ REFUSED = {
     "has no model": {"version": "1.0"},
     "an object as its vocab": small({"vocab": []}),
     "maps 'a' to '1'": small({"vocab": {"a": "1"}}),
-    "two pieces with one id": small({"vocab": {"a": 0, "b": 0, "ab": 1}}),
     "merge with 'ac', which is no piece": small({"merges": ["a c"]}),
     "not two strings": small({"merges": ["a b c", "ab"]}),
     "unk_token '<unk>'": small({"unk_token": "<unk>"}),
@@ -81,6 +82,20 @@ def test_what_is_unsupported_or_wrong_is_named(half, tmp_path, message):
         half.load(save(REFUSED[message], tmp_path))
 
 
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"quick": True}, "the option 'quick' in its model"),
+        ({"ignore_merges": 1}, "1 as the ignore"),
+    ],
+)
+def test_a_field_that_tokenizers_ignores_is_named_in_a_warning(tmp_path, options, message):
+    with pytest.warns(UserWarning, match=f"{message}.*is ignored"):
+        trio = Trio(save(file_of(bpe(["a", "b", "ab"], [], **options)), tmp_path))
+    trio.check_text("ab")
+
+
+@pytest.mark.filterwarnings("ignore:.*which is ignored")
 @pytest.mark.no_sanitizer
 @pytest.mark.parametrize("shape", ["qwen2", "bert-added", "llama2", "t5"])
 def test_any_field_of_another_type_is_refused_or_loads(shape):
@@ -112,7 +127,9 @@ def test_any_field_of_another_type_is_refused_or_loads(shape):
             except ValueError as error:
                 refusals.append(str(error))
             else:
-                tokenizer.decode(tokenizer.encode(TEXT, parse_special=True, add_special=True))
+                unknown = pipeline_of(tokenizer).model.fallback.unknown
+                if unknown is None or unknown.id is not None:
+                    tokenizer.decode(tokenizer.encode(TEXT, parse_special=True, add_special=True))
         node[key] = kept
     assert refusals
     assert all("tokenizer.json" in message for message in refusals)
@@ -127,8 +144,8 @@ def test_a_tokenizer_json_goes_before_other_files_unless_kind_says(half, tmp_pat
 
 def test_a_refused_file_is_not_passed_over_for_another(half, tmp_path):
     folder = shutil.copytree(DEMOS / "demo-spm", tmp_path / "model")
-    save(small(normalizers=[part("Nmt")]), folder)
-    with pytest.raises(ValueError, match=r"'Nmt'.*another kind"):
+    save(small({"type": "Other"}), folder)
+    with pytest.raises(ValueError, match=r"'Other'.*not supported$"):  # and advises no other kind
         half.load(folder)
 
 
