@@ -2,7 +2,7 @@
 
 corpora     fast on all of each corpus, in documents, and both halves on 1 MB of its lines
 unicode     which code points give other ids, because the sides know different Unicode versions
-splitters   each C splitter against `regex`, around every code point
+splitters   each C splitter against `tokenizers`, around every code point
 """
 
 import argparse
@@ -61,8 +61,8 @@ def measure_unicode(name: str, trio: Any) -> None:
 
 
 def compare_splitter(name: str, folder: Path) -> None:
-    in_c, by_regex = hf_files.split_both_ways(name, "aZ9.' \n", folder)
-    sides = {"C": in_c.encode, "regex": by_regex.encode}
+    trio = hf_files.showing_cuts(hf_files.C_SPLITS[name], "aZ9.' \n", folder)
+    sides = {"tokenizers": trio.expected, "fast": trio.halves[-1].encode}
     compare(f"{name}, every code point", sides, hf_files.around_each(CHARACTERS))
 
 

@@ -32,7 +32,7 @@ def tokenizer_json(pipeline: Pipeline) -> Json:
     description: Json = {"added_tokens": _added(pipeline.special_tokens, special=True)}
     match pipeline.normalizers, pipeline.pre_tokenizers:
         case (), (Split(pattern, behavior, invert), ByteLevel()):
-            options = {"pattern": {"Regex": pattern}, "behavior": behavior, "invert": invert}
+            options = {"pattern": {"Regex": pattern.source}, "behavior": behavior, "invert": invert}
             steps = [{"type": "Split", **options}, BYTE_LEVEL | {"use_regex": False}]
             description["pre_tokenizer"] = {"type": "Sequence", "pretokenizers": steps}
             description["decoder"] = BYTE_LEVEL

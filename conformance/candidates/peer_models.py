@@ -34,14 +34,14 @@ def _tiktoken(pipeline: Pipeline, parse_special: bool) -> Calls:
     is_plain = not (pipeline.normalizers or any(stage.may_match(False) for stage in added))
     match pipeline.pre_tokenizers, pipeline.model:
         case (Split(pattern) as split, ByteLevel()), BpeModel() as model if (
-            is_plain and pattern in patterns.COVERING and split == Split(pattern)
+            is_plain and pattern.source in patterns.WELL_KNOWN and split == Split(pattern)
         ):
             merged = map("".join, sorted(model.ranks, key=model.ranks.__getitem__))
         case _:
             raise CandidateError("tiktoken can only split by one pattern, and then merge bytes")
     # tiktoken has one number for rank and id, and not every vocabulary is in the merges' order.
     known = {unspell(p): model.vocab[p] for p in (*ALPHABET, *merged) if p in model.vocab}
-    return peers.tiktoken(pattern, known, pipeline.special_tokens, parse_special)
+    return peers.tiktoken(pattern.source, known, pipeline.special_tokens, parse_special)
 
 
 def _tokenizers(pipeline: Pipeline, files: Files, parse_special: bool) -> Calls:

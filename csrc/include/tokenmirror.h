@@ -12,10 +12,11 @@ typedef enum {
     TM_OK,
     TM_NO_MEMORY,
     TM_BAD_MODEL,
-    TM_TOO_LONG,   // a text of 4 GiB or more
-    TM_UNKNOWN_ID, // in decoding
-    TM_REFUSED,    // a stage cannot encode the text
-    TM_STOPPED,    // by a tm_source or a tm_callback
+    TM_TOO_LONG,      // a text of 4 GiB or more
+    TM_UNKNOWN_ID,    // in decoding
+    TM_REFUSED,       // a stage cannot encode the text
+    TM_STOPPED,       // by a tm_source or a tm_callback
+    TM_TOO_MUCH_WORK, // a pattern backtracks past its limits
 } tm_status;
 
 // Growable arrays. Start from all zeros; the core appends; free `items` with tm_free.

@@ -8,7 +8,8 @@ tm_status run_normalizers(const stage *first, call *call, segment text) {
         editor editor = {text.bytes, text.length, .out = &scratch->texts[unused],
                          .work = &scratch->work, .opens_text = text.opens_text};
         editor.out->count = 0;
-        TRY(each->type->edit(each, &editor));
+        if (text.length || each->type->takes_empty_text)
+            TRY(each->type->edit(each, &editor));
         if (editor.edited) {
             TRY(edit(&editor, editor.length, editor.length, (substring){0}));
             editor.text = editor.out->items, editor.length = editor.out->count;
@@ -17,7 +18,7 @@ tm_status run_normalizers(const stage *first, call *call, segment text) {
         if (editor.length > UINT32_MAX)
             return TM_TOO_LONG;
         text.bytes = editor.text, text.length = editor.length;
-        if (!text.length || !each->next->type->edit)
+        if (!each->next->type->edit)
             return pass_on(each, call, text);
     }
 }

@@ -7,7 +7,8 @@
 // Nothing is copied unless there is an edit. To drop an end of the text, just narrow it.
 typedef struct editor {
     const uint8_t *text;
-    size_t length, done; // never empty; the first `done` bytes have gone into `out`
+    size_t length; // not 0, unless the stage takes_empty_text
+    size_t done;   // so many bytes have gone into `out`
     tm_bytes *out, *work;
     bool opens_text, edited;
 } editor;

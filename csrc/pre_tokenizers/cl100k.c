@@ -2,14 +2,14 @@
 // returns where that part's match ends, and 0 if there is none.
 //
 // Tables: classes, with the TM_IS_ flags of each code point; digits, the most in one word; by_case,
-// for o200k's words; and for those, contractions.
+// for o200k's words; for those, contractions; and whole_at_end, for tiktoken's `\s++$`.
 #include "pre_tokenizers/splitter.h"
 
 typedef struct {
     stage base;
     const uint8_t *classes;
     uint32_t digits;
-    bool by_case, contractions;
+    bool by_case, contractions, whole_at_end;
 } cl100k;
 
 static tm_status build(stage *base, tables *tables) {
@@ -18,6 +18,7 @@ static tm_status build(stage *base, tables *tables) {
     self->digits = read_number(tables, "digits", 1, UINT32_MAX);
     self->by_case = read_flag(tables, "by_case");
     self->contractions = read_flag(tables, "contractions");
+    self->whole_at_end = read_flag(tables, "whole_at_end");
     return tables_checked(tables);
 }
 
@@ -128,12 +129,14 @@ ALWAYS_INLINE size_t symbols(subject s, size_t at, bool then_slashes) {
     return at;
 }
 
-ALWAYS_INLINE size_t whitespace(subject s, size_t start) {
+ALWAYS_INLINE size_t whitespace(subject s, size_t start, bool whole_at_end) {
     size_t at = start, last = start, after_newline = 0;
     for (classed c; (c = at_place(s, at)).class & TM_IS_WHITE; at += c.width) {
         last = at;
         after_newline = is_newline(s.text[at]) ? at + 1 : after_newline;
     }
+    if (whole_at_end && at == s.length)
+        return at;
     return after_newline ? after_newline : at < s.length && last > start ? last : at;
 }
 
@@ -148,7 +151,7 @@ ALWAYS_INLINE size_t end_of_word(const cl100k *self, bool by_case, subject s, si
         return end;
     if (first.class & TM_IS_NUMBER)
         return digits(s, at, self->digits);
-    return (end = symbols(s, at, by_case)) ? end : whitespace(s, at);
+    return (end = symbols(s, at, by_case)) ? end : whitespace(s, at, self->whole_at_end);
 }
 
 ALWAYS_INLINE size_t match_words(const cl100k *self, bool by_case, uint32_t *restrict bounds,

@@ -31,6 +31,9 @@ static PyObject *raise_status(tm_status status) {
         return PyErr_Format(PyExc_LookupError, "an id is out of range");
     case TM_REFUSED:
         return PyErr_Format(PyExc_LookupError, "the model cannot encode a character of the text");
+    case TM_TOO_MUCH_WORK:
+        return PyErr_Format(PyExc_ValueError,
+                            "a regular expression of this model backtracks too much on this text");
     default:
         return PyErr_Format(PyExc_SystemError, "the C core gave the unexpected status %d", status);
     }

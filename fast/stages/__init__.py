@@ -57,16 +57,16 @@ def compile_pipeline(
     on_ids = [_post_processor(stage, numbering) for stage in reversed(pipeline.post_processors)]
     chain = [CStage("template", template), *text_stages, *on_ids, *word_stages, model]
 
-    in_python = any(stage.name == "callback" for stage in chain)
+    in_python = [stage.tables["cause"] for stage in chain if stage.name == "callback"]
     if in_python and not follows_jieba:  # to leave an edited jieba to itself is no news
         warnings.warn(
-            "a stage of this model, such as a pattern of its own, has no twin in C. It runs in "
+            f"this model's stage {' and its '.join(in_python)} has no twin in C. It runs in "
             "Python, on one thread and many times more slowly",
             RuntimeWarning,
             stacklevel=5,
         )
     handle = new_engine(chain, len(numbering.pieces))
-    return Program(handle, numbering, in_python, follows_jieba, segmenter)
+    return Program(handle, numbering, bool(in_python), follows_jieba, segmenter)
 
 
 def _post_processor(stage: PostProcessor, numbering: Numbering) -> CStage:

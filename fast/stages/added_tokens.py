@@ -14,7 +14,7 @@ def compile_added_tokens(stage: AddedTokens, numbering: Numbering) -> list[CStag
     # To strip afterwards makes no difference unless a token has whitespace at one of its ends.
     strips_tokens = stage.strips_afterwards and any(text != text.strip() for text in stage.by_text)
     if stage.decoys or (strips_tokens and any(token.lstrip or token.rstrip for token in tokens)):
-        return [in_python(stage.apply, numbering)]
+        return [in_python(stage.apply, stage, numbering)]
     flags = bytes(
         token.special * lib.TM_SPECIAL
         | token.single_word * lib.TM_SINGLE_WORD

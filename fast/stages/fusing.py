@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from ...reference.algorithms.byte_alphabet import unspell
 from ...reference.algorithms.normalize import SPACE_MARK
+from ...reference.patterns import Pattern
 from ...reference.pipeline import Pipeline
 from ...reference.pipeline.models import (
     BpeModel,
@@ -14,7 +15,12 @@ from ...reference.pipeline.models import (
     UnigramModel,
     WordPieceModel,
 )
-from ...reference.pipeline.normalizers import Normalizer, SentencePieceNormalizer, bert_normalizers
+from ...reference.pipeline.normalizers import (
+    Normalizer,
+    Replace,
+    SentencePieceNormalizer,
+    bert_normalizers,
+)
 from ...reference.pipeline.pre_tokenizers import BERT, ByteLevel, PreTokenizer, Split, patterns
 from .spelling import Spelling
 
@@ -33,7 +39,7 @@ class Fused(NamedTuple):
 
 
 def fuse(pipeline: Pipeline) -> Fused:
-    plain = Fused(pipeline.normalizers, pipeline.pre_tokenizers, pipeline.model)
+    plain = Fused(pipeline.normalizers, _without_idle_split(pipeline), pipeline.model)
     sees_normalized_text = bool(pipeline.normalized_tokens.by_text)
     match plain.normalizers, plain.pre_tokenizers, plain.model:
         case _, (*before, ByteLevel(encoding)), BpeModel() as model if _takes_bytes(
@@ -54,6 +60,16 @@ def fuse(pipeline: Pipeline) -> Fused:
     return plain
 
 
+def _without_idle_split(pipeline: Pipeline) -> tuple[PreTokenizer, ...]:
+    """Gemma splits on spaces when none is left. With no split, C finds cuts for the word cache."""
+    match pipeline.normalizers, pipeline.pre_tokenizers:
+        case (*_, Replace(old, new)), (Split(pattern, behavior, invert), *others):
+            is_gone = len(old) == 1 and old not in new and pattern == Pattern.literal(old)
+            if is_gone and (behavior, invert) != ("Removed", True):
+                return tuple(others)
+    return pipeline.pre_tokenizers
+
+
 def _takes_bytes(model: BpeModel, encoding: str) -> bool:
     """Byte fallback would spell the alphabet's characters, and Latin-1 must have every one."""
     return not model.fallback.byte_entries and (encoding == "utf-8" or model.looks_up_last)
@@ -66,9 +82,9 @@ def _with_possible_whole_words(
     last = before[-1] if before else None
     if model.whole_words is model.vocab or not isinstance(last, Split):
         return model
-    if last not in map(Split, patterns.LIKE_GPT2):
+    if last not in (Split(patterns.BYTE_BPE), Split(patterns.SAPNOUS)):
         return model
-    is_word = last.compiled.fullmatch
+    is_word = last.pattern.by_regex.fullmatch
     possible = {w for w in model.whole_words if is_word(unspell(w).decode(encoding, "replace"))}
     return (
         model if len(possible) == len(model.whole_words) else replace(model, whole_words=possible)

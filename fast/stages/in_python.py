@@ -18,9 +18,14 @@ class NoTwinError(ValueError):
 
 
 def in_python(
-    apply: Callable[[Segment, bool], Iterable[Segment]], numbering: Numbering | None = None
+    apply: Callable[[Segment, bool], Iterable[Segment]],
+    cause: object,
+    numbering: Numbering | None = None,
 ) -> CStage:
-    """`apply` is given a segment and `parse_special`. If it finds tokens, give the numbering."""
+    """`apply` is given a segment and `parse_special`. If it finds tokens, give the numbering.
+
+    `cause` is the stage that has no twin. Its name goes in the table `cause`, for the warning.
+    """
 
     def answer_for(segment: Segment) -> bytes:
         if segment.token and numbering:
@@ -34,4 +39,4 @@ def in_python(
 
     fields = ffi.addressof(lib, "py_run_stage"), ffi.cast("void *", id(run))
     callback: Any = ffi.gc(ffi.new("tm_callback *", fields), lambda _, kept=run: None)
-    return CStage("callback", {}, callback)
+    return CStage("callback", {"cause": type(cause).__name__}, callback)

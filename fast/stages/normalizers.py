@@ -5,11 +5,13 @@ from collections.abc import Sequence
 from ...reference.algorithms import normalize
 from ...reference.algorithms.character_map import CharacterMap
 from ...reference.pipeline import normalizers
-from ...reference.pipeline.normalizers.replace import RUN_OF_SPACES
 from ..core import CStage, Tables, utf8_strings
 from . import unicode_tables
 from .in_python import NoTwinError, in_python
 from .spelling import Spelling
+from .splits.tables import pattern_tables
+
+RUN_OF_SPACES = " {2,}"  # with which converted SentencePiece models collapse spaces
 
 
 def compile_normalizers(
@@ -17,17 +19,20 @@ def compile_normalizers(
 ) -> list[CStage]:
     try:
         return [twin_of(stage, spelling) for stage in stages]
-    except NoTwinError:
+    except NoTwinError as error:
         # All of them, since C stops at a text that has become empty, and such a stage may not.
-        return [in_python(lambda segment, _: [segment.edited(stage.edits for stage in stages)])]
+        editors = [stage.edits for stage in stages]
+        return [in_python(lambda segment, _: [segment.edited(editors)], error.args[0])]
 
 
 def twin_of(stage: normalizers.Normalizer, spelling: Spelling = Spelling.PLAIN) -> CStage:
     match stage:
         case normalizers.Replace(old, new):
             return CStage("replace", {"old": old, "new": new})
-        case normalizers.ReplacePattern(pattern, new) if pattern.pattern == RUN_OF_SPACES:
+        case normalizers.ReplacePattern(pattern, new) if pattern.source == RUN_OF_SPACES:
             return CStage("replace_spaces", {"new": new})
+        case normalizers.ReplacePattern(pattern, new) if pattern.program:
+            return CStage("replace_pattern", pattern_tables(pattern) | {"new": new})
         case normalizers.Prepend(prefix, unless_there):
             return CStage("prepend", {"prefix": prefix, "unless_there": unless_there})
         case normalizers.Strip(left, right):

@@ -2,16 +2,14 @@
 
 import unicodedata
 from array import array
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import cache
 from typing import Any
 
 import regex
 
 from ...reference.algorithms.added_tokens import WORD_CHARACTER
-from ...reference.algorithms.split import WordPattern
-from ...reference.pipeline.normalizers import EachOf, UnicodeForm, bert
-from ...reference.pipeline.pre_tokenizers import patterns, split
+from ...reference.pipeline.normalizers import EachOf, UnicodeForm
 from ..core import ffi, lib, utf8_strings
 
 CODE_POINTS = 0x110000
@@ -62,30 +60,6 @@ def word_characters() -> Any:
 
 
 @cache
-def gpt2_classes(pattern: WordPattern) -> bytearray:
-    # The pattern tries letters before numbers, so letters are written last.
-    classes = {
-        r"\s": lib.TM_WHITESPACE,
-        pattern.number: lib.TM_NUMBER,
-        pattern.letter: lib.TM_LETTER,
-    }
-    return _painted(lib.TM_OTHER, [(_runs(members), class_) for members, class_ in classes.items()])
-
-
-@cache
-def cl100k_classes() -> Any:
-    return _table(
-        {
-            r"\s": lib.TM_IS_WHITE,
-            r"\p{N}": lib.TM_IS_NUMBER,
-            r"\p{L}": lib.TM_IS_LETTER,
-            patterns.UPPER: lib.TM_IS_UPPER,
-            patterns.LOWER: lib.TM_IS_LOWER,
-        }
-    )
-
-
-@cache
 def grapheme_classes() -> Any:
     breaks = {
         "Extend": lib.TM_EXTEND,
@@ -109,27 +83,6 @@ def grapheme_classes() -> Any:
             r"\p{InCB=Extend}": lib.TM_CONJUNCT_EXTEND,
         }
     )
-
-
-@cache
-def bert_classes(drops_controls: bool, sets_chinese_apart: bool) -> Any:
-    """For text that these normalizers have yet to see."""
-    classes = [
-        (_runs(r"\s"), lib.TM_WHITESPACE),
-        (_runs(split.PUNCTUATION.pattern), lib.TM_OTHER),
-        (bert.DROP_CONTROLS.ranges if drops_controls else [], lib.TM_LETTER),
-        (bert.SET_CHINESE_APART.ranges if sets_chinese_apart else [], lib.TM_NUMBER),
-    ]
-    return _painted(lib.TM_LETTER, classes)
-
-
-def _painted(background: int, classes: Iterable[tuple[Iterable[range], int]]) -> bytearray:
-    """Give each code point the last of these classes that has it."""
-    table = bytearray([background]) * CODE_POINTS
-    for runs, class_ in classes:
-        for run in runs:
-            table[run.start : run.stop] = bytes([class_]) * len(run)
-    return table
 
 
 @cache

@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Literal
 
 from ..algorithms.merge import Pair
+from ..patterns import Pattern
 from ..pipeline import AddedTokens, Pipeline
 from ..pipeline.decoders import FromByteLevel, Utf8
 from ..pipeline.models import BpeModel
@@ -36,7 +37,7 @@ def byte_bpe(
     vocab: Mapping[str, int],
     ranks: Mapping[Pair, int],
     *,
-    pattern: str = patterns.GPT2,
+    pattern: Pattern = patterns.BYTE_BPE,
     encoding: Literal["utf-8", "latin-1"] = "utf-8",
     whole_words: Collection[str] = (),
 ) -> Pipeline:

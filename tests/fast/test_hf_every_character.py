@@ -1,4 +1,4 @@
-"""The C splitters against `regex`, and the normalizers against the oracle, character by character.
+"""The C splitters and the normalizers against the oracle, character by character.
 
 These take each assigned code point, with a sample of the long uniform ranges. The command
 scripts/compare_hf.py takes every one.
@@ -19,7 +19,7 @@ from hf_files import (
     part,
     precompiled,
     save,
-    split_both_ways,
+    showing_cuts,
 )
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -43,22 +43,22 @@ MORE = [*"/ſǅʰSLTRVE²\u0903", "\r\n", "'ſ", "'Ll", "'VE", "123"]
 
 
 @pytest.mark.parametrize("name", C_SPLITS)
-def test_a_c_splitter_equals_regex_around_each_character(name, tmp_path):
-    in_c, by_regex = split_both_ways(name, "aZ9.' \n", tmp_path)
+def test_a_c_splitter_equals_the_oracle_around_each_character(name, tmp_path):
+    trio = showing_cuts(C_SPLITS[name], "aZ9.' \n", tmp_path)
     texts = around_each(CHARACTERS)
-    assert in_c.encode_batch(texts).tolist() == by_regex.encode_batch(texts).tolist()
+    assert trio.halves[-1].encode_batch(texts).tolist() == list(map(trio.expected, texts))
 
 
 @pytest.mark.parametrize("name", C_SPLITS)
-def test_a_c_splitter_equals_regex_on_random_text(name, cpu_path, tmp_path):
+def test_a_c_splitter_equals_the_oracle_on_random_text(name, cpu_path, tmp_path):
     fragments = FRAGMENTS + WIDE_FRAGMENTS + MORE
-    in_c, by_regex = split_both_ways(name, "".join(fragments), tmp_path)
+    trio = showing_cuts(C_SPLITS[name], "".join(fragments), tmp_path)
     random_texts = st.lists(st.sampled_from(fragments), max_size=60).map("".join)
 
     @settings(max_examples=30)
     @given(across_boundaries(random_texts))
     def check(text):
-        assert in_c.pieces(text) == by_regex.pieces(text)
+        assert trio.halves[-1].encode(text) == trio.expected(text)
 
     check()
 

@@ -6,7 +6,6 @@ import random
 from functools import cache
 from itertools import product
 
-import pytest
 from scenarios import DEMOS
 from sentencepiece.sentencepiece_model_pb2 import ModelProto
 from sentencepiece_models import TEXT, train
@@ -249,20 +248,15 @@ C_SPLITS = {name: [split(pattern)] for name, pattern in PATTERNS.items()} | {
 }
 
 
-def split_both_ways(name, alphabet, folder):
-    """Return `fast` with a C splitter, and `fast` made to split the same way by `regex`.
+def showing_cuts(pre, alphabet, folder):
+    """Return a trio that splits with these pre-tokenizers, and whose ids show every cut.
 
-    Each character of the alphabet is one piece, and another inside a word, so every cut shows. A
-    word with any other character is unknown, and what is missing around it shows its ends.
+    Each character of the alphabet is one piece, and another inside a word. A word with any other
+    character is unknown, and what is missing around it shows its ends.
     """
     letters = sorted(set(alphabet))
-    model = wordpiece([*letters, *(f"##{letter}" for letter in letters)], longest=None)
-    changes_nothing = split(r"\A\z", "Removed")
-    in_c = fast.load(save(file_of(model, pre=C_SPLITS[name]), folder))
-    with pytest.warns(RuntimeWarning, match="no twin in C"):
-        by_regex = fast.load(save(file_of(model, pre=[*C_SPLITS[name], changes_nothing]), folder))
-    assert not in_c._engine._program.in_python
-    return in_c, by_regex
+    model = wordpiece([*letters, *(f"##{letter}" for letter in letters)], longest=10**9)
+    return Trio(save(file_of(model, pre=pre), folder))
 
 
 def around_each(characters):

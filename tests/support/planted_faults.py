@@ -35,7 +35,7 @@ class ByteBpePort:
             "no look-ahead after spaces": (r"\s+(?!\S)|", ""),
             "words cut at 20 letters": (r"\p{L}+", r"\p{L}{1,20}"),
         }.get(fault, ("", ""))
-        self.pattern = regex.compile(pipeline.pre_tokenizers[0].pattern.replace(old, new))
+        self.pattern = regex.compile(pipeline.pre_tokenizers[0].pattern.source.replace(old, new))
         self.ranks = dict(self.model.ranks)
         if fault == "the last merge lost":
             self.ranks.popitem()

@@ -1,38 +1,49 @@
 """The file's `pre_tokenizer`, and the `piece_normalizer` of version 2.0."""
 
+import re
 from dataclasses import replace
 
-import regex
-
+from ...patterns import Pattern
 from ...pipeline.normalizers import MarkWhitespace, Prepend, Replace, Strip
-from ...pipeline.pre_tokenizers import ByteLevel, EachWord, PreTokenizer, Split, patterns, split
+from ...pipeline.pre_tokenizers import (
+    ByteLevel,
+    EachWord,
+    FixedLength,
+    PreTokenizer,
+    Split,
+    UnicodeScripts,
+    patterns,
+    split,
+)
+from ...pipeline.pre_tokenizers.behaviors import BEHAVIORS
 from .node import Node
-from .patterns import read_pattern
+from .patterns import checked, read_pattern
 
 Stages = tuple[PreTokenizer, ...]
 
 SCHEMES = ("always", "first", "never")
 PREFIX_SPACE = (EachWord(Prepend(" ", unless_there=True)),)
+MOST_PRE_TOKENIZERS = 32
 
 
 def read_pre_tokenizers(root: Node) -> Stages:
     """In version 1.0 of the format, Metaspace and ByteLevel each do several jobs at once."""
     nodes = root.members("pre_tokenizer", "pretokenizers")
+    if len(nodes) > MOST_PRE_TOKENIZERS:
+        raise root.unsupported(f"more than {MOST_PRE_TOKENIZERS} pre-tokenizers")
     types = [node.type for node in nodes]
-    stages = _piece_normalizer(root)
+    stages: Stages = ()
     for index, node in enumerate(nodes):
         with node.all_read("trim_offsets", "str_rep"):
             if "ByteLevel" in types[:index]:
-                raise node.unsupported(f"{node.type!r:.40} after ByteLevel")
-            if node.type == "ByteLevel":
-                stages = _byte_level(node, stages, is_alone=len(nodes) == 1)
-            elif node.type != "Metaspace":
-                stages += _splits(node)
-            elif types[:index] in ([], ["WhitespaceSplit"]):
-                stages = _metaspace(node, any_whitespace=index > 0)
+                stages += (_after_byte_level(node),)
+            elif node.type == "ByteLevel":
+                stages += _byte_level(node)
+            elif node.type == "Metaspace":
+                stages = _metaspace(node, stages)
             else:
-                raise node.unsupported(f"Metaspace after {types[index - 1]}")
-    return stages
+                stages += _splits(node)
+    return _piece_normalizer(root) + stages + (ByteLevel(),) * ("ByteLevel" in types)
 
 
 def _piece_normalizer(root: Node) -> Stages:
@@ -47,21 +58,28 @@ def _piece_normalizer(root: Node) -> Stages:
         return _markers(node.character("replacement"), node.get("prepend", SCHEMES), any_whitespace)
 
 
-def _byte_level(node: Node, before: Stages, is_alone: bool) -> Stages:
-    if node.get("add_prefix_space", bool, False):
-        if not is_alone:
-            raise node.unsupported("add_prefix_space beside other pre-tokenizers")
-        before = PREFIX_SPACE
-    splits = (Split(patterns.GPT2),) if node.get("use_regex", bool, True) else ()
-    return (*before, *splits, ByteLevel())
+def _byte_level(node: Node) -> Stages:
+    """Return what it does before it spells the bytes."""
+    prefix = PREFIX_SPACE if node.get("add_prefix_space", bool, False) else ()
+    return (*prefix, Split(patterns.GPT2)) if node.get("use_regex", bool, True) else prefix
 
 
-def _metaspace(node: Node, any_whitespace: bool) -> Stages:
+def _after_byte_level(node: Node) -> Split:
+    """The oracle takes only splits on ASCII's digits here, and runs them before the spelling."""
+    if node.type == "Digits":
+        each = node.get("individual_digits", bool, False)
+        return Split(Pattern("[0-9]"), "Isolated" if each else "Contiguous")
+    if node.type == "Split" and re.fullmatch(r"(\[0-9\])+", (stage := _split(node)).pattern.source):
+        return stage
+    raise node.unsupported(f"{node.type!r:.40} after ByteLevel")
+
+
+def _metaspace(node: Node, before: Stages) -> Stages:
     mark, scheme = node.character("replacement"), read_prepend_scheme(node)
     splits = (Split.before(mark),) if node.get("split", bool, True) else ()
-    if any_whitespace and not (splits and scheme == "always"):
-        raise node.unsupported("WhitespaceSplit before a Metaspace that does not prepend and split")
-    return _markers(mark, scheme, any_whitespace) + splits
+    if before == (split.WHITESPACE,) and splits and scheme == "always":
+        return _markers(mark, scheme, any_whitespace=True) + splits  # as the oracle joins the two
+    return before + _markers(mark, scheme, any_whitespace=False) + splits
 
 
 def read_prepend_scheme(node: Node) -> str:
@@ -79,7 +97,7 @@ def _markers(mark: str, scheme: str, any_whitespace: bool) -> Stages:
     return marking if scheme == "never" else (*marking, prefix)
 
 
-def _splits(node: Node) -> tuple[Split, ...]:
+def _splits(node: Node) -> Stages:
     match node.type:
         case "Split":
             return (_split(node),)
@@ -90,13 +108,17 @@ def _splits(node: Node) -> tuple[Split, ...]:
         case "Whitespace":
             return (split.WORDS_AND_SYMBOLS,)
         case "Digits":
-            each = node.get("individual_digits", bool, False)
-            return (split.EACH_DIGIT if each else split.DIGIT_RUNS,)
+            return (split.digits(each=node.get("individual_digits", bool, False)),)
         case "Punctuation":
-            behavior = node.get("behavior", split.BEHAVIORS, "Isolated")
+            behavior = node.get("behavior", BEHAVIORS, "Isolated")
             return (replace(split.PUNCTUATION, behavior=behavior),)
         case "CharDelimiterSplit":
-            return (Split(regex.escape(node.character("delimiter")), "Removed"),)
+            return (Split(Pattern.literal(node.character("delimiter")), "Removed"),)
+        case "UnicodeScripts":
+            return (UnicodeScripts(),)
+        case "FixedLength":
+            length = node.get("length", int)
+            return (FixedLength(length),) if length else ()
     raise node.unsupported()
 
 
@@ -104,11 +126,9 @@ def _split(node: Node) -> Split:
     pattern = read_pattern(node)
     if pattern == "":
         raise node.unsupported("an empty pattern")
-    source = regex.escape(pattern) if isinstance(pattern, str) else pattern.pattern
-    behavior, invert = (
-        node.get("behavior", split.BEHAVIORS, "Isolated"),
-        node.get("invert", bool, False),
-    )
-    if source in patterns.COVERING and (behavior, invert) == ("Removed", True):
-        return Split(source)  # there is nothing between its matches to remove
-    return Split(source, behavior, invert)
+    if isinstance(pattern, str):
+        pattern = checked(Pattern.literal(pattern), node)
+    behavior, invert = node.get("behavior", BEHAVIORS, "Isolated"), node.get("invert", bool, False)
+    if pattern in patterns.WELL_KNOWN.values() and (behavior, invert) == ("Removed", True):
+        return Split(pattern)  # there is nothing between its matches to remove
+    return Split(pattern, behavior, invert)

@@ -3,15 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-import regex
-
-from ...algorithms.matches import matches
+from ...patterns import Pattern
+from ...patterns.automaton import EMPTY_MATCH, IN_MATCH
+from ...patterns.locality import Locality
 from ..cutting import CutRule, after_visible
 from ..segment import Edit
 from .base import Normalizer, rule_by_character
-
-RUN_OF_SPACES = " {2,}"
-"""The pattern with which converted SentencePiece models collapse spaces."""
 
 
 @dataclass(frozen=True)
@@ -36,16 +33,24 @@ class Replace(Normalizer):
 
 @dataclass(frozen=True)
 class ReplacePattern(Normalizer):
-    pattern: regex.Pattern[str]
+    pattern: Pattern
     new: str
 
     def edits(self, text: str) -> Iterator[Edit]:
-        return (Edit(start, end, self.new) for start, end in matches(self.pattern, text))
+        return (Edit(start, end, self.new) for start, end in self.pattern.matches(text))
 
     def cut_rule(self, later: CutRule) -> CutRule | None:
-        if self.pattern.pattern != RUN_OF_SPACES:
+        automaton = self.pattern.automaton
+        if not automaton or any(mark & EMPTY_MATCH for mark in automaton.marks):
             return None
-        # A space may stay, or start a run and be replaced. The cut must be safe either way.
-        return after_visible(
-            lambda a, b: later(a, b) and (b != " " or (self.new != "" and later(a, self.new[0])))
-        )
+        locality = Locality(automaton)
+
+        def allows(a: str, b: str) -> bool:
+            marks = locality.marks_between(a, b)
+            if not marks or any(mark_of_a & IN_MATCH for mark_of_a, _ in marks):
+                return False
+            # `b` may stay, or start a match and be replaced. The cut must be safe either way.
+            after_a = {self.new[:1] if mark_of_b & IN_MATCH else b for _, mark_of_b in marks}
+            return all(character and later(a, character) for character in after_a)
+
+        return after_visible(allows)

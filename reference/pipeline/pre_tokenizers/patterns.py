@@ -1,30 +1,37 @@
-"""The patterns with which well-known models split, in `regex`'s notation."""
+"""The patterns with which well-known models split."""
 
 from ...algorithms import split
+from ...patterns import Pattern
 
 _CONTRACTION = "(?i:'s|'t|'re|'ve|'m|'ll|'d)"
 _LEAD = r"[^\r\n\p{L}\p{N}]?"
 UPPER, LOWER = r"[\p{Lu}\p{Lt}\p{Lm}\p{Lo}\p{M}]", r"[\p{Ll}\p{Lm}\p{Lo}\p{M}]"
-_SYMBOLS = r" ?[^\s\p{L}\p{N}]+"
 _SPACES = r"\s*[\r\n]+|\s+(?!\S)|\s+"
 
 
-def _by_letters(digits: str) -> str:
-    return rf"{_CONTRACTION}|{_LEAD}\p{{L}}+|{digits}|{_SYMBOLS}[\r\n]*|{_SPACES}"
+def by_letters(digits: str, *, with_marks: bool = False, whole_at_end: bool = False) -> Pattern:
+    """cl100k's family. `whole_at_end` keeps a text's last whitespace in one word."""
+    letter, marks = (r"[\p{L}\p{M}]", r"\p{M}") if with_marks else (r"\p{L}", "")
+    symbols = rf" ?[^\s\p{{L}}{marks}\p{{N}}]+[\r\n]*"
+    spaces = rf"\s+\z|{_SPACES}" if whole_at_end else _SPACES
+    return Pattern(rf"{_CONTRACTION}|{_LEAD}{letter}+|\p{{N}}{digits}|{symbols}|{spaces}")
 
 
-def _by_case(ending: str, digits: str) -> str:
+def by_case(digits: str, *, contractions: bool) -> Pattern:
+    """o200k's family."""
+    ending = f"{_CONTRACTION}?" if contractions else ""
     words = f"{_LEAD}{UPPER}*{LOWER}+{ending}|{_LEAD}{UPPER}+{LOWER}*{ending}"
-    return rf"{words}|{digits}|{_SYMBOLS}[\r\n/]*|{_SPACES}"
+    return Pattern(rf"{words}|\p{{N}}{digits}| ?[^\s\p{{L}}\p{{N}}]+[\r\n/]*|{_SPACES}")
 
 
-GPT2, SAPNOUS = split.GPT2.source, split.SAPNOUS.source
-CL100K = _by_letters(r"\p{N}{1,3}")  # also Llama 3's
-QWEN2 = _by_letters(r"\p{N}")
-O200K = _by_case(f"{_CONTRACTION}?", r"\p{N}{1,3}")
-TEKKEN = _by_case("", r"\p{N}")
+GPT2 = Pattern(split.GPT2.source)
+CL100K = by_letters("{1,3}")  # as tokenizer.json files have it, and also Llama 3's
+QWEN2 = by_letters("")
+O200K = by_case("{1,3}", contractions=True)
+TEKKEN = by_case("", contractions=False)
 
-LIKE_GPT2 = (GPT2, SAPNOUS)
-LIKE_CL100K = (CL100K, QWEN2, O200K, TEKKEN)
-COVERING = LIKE_GPT2 + LIKE_CL100K
-"""These match every part of any text, so each match is a word."""
+BYTE_BPE, SAPNOUS = Pattern(split.GPT2.source, "regex"), Pattern(split.SAPNOUS.source, "regex")
+"""Those of the two byte-level sources, which follow the installed `regex`."""
+
+WELL_KNOWN = {pattern.source: pattern for pattern in (GPT2, CL100K, QWEN2, O200K, TEKKEN)}
+"""These mean the same to Oniguruma. They match every part of any text, so each match is a word."""

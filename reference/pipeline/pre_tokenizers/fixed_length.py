@@ -1,0 +1,21 @@
+"""Splitting text into words of one length.
+
+>>> FixedLength(3).words("GATTACA")
+['GAT', 'TAC', 'A']
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import pairwise
+
+from ..segment import Span
+from .base import Splitter
+
+
+@dataclass(frozen=True)
+class FixedLength(Splitter):
+    length: int
+    """In characters, and at least 1."""
+
+    def bounds(self, text: str) -> Iterable[Span]:
+        return pairwise([*range(0, len(text), self.length), len(text)])
