@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from . import options
+from .loading import Loading, with_loading_flags
 from .output_file import STANDARD_OUTPUT, check_writable, save
 from .search_progress import search_progress
 from .terminal import note
@@ -17,6 +18,7 @@ MISMATCH, NOT_RUN, INTERRUPTED = 1, 2, 130
 SeedOption = Annotated[int, typer.Option("--seed", metavar="N", help="For the random texts.")]
 
 
+@with_loading_flags
 def check(
     model: options.ModelOption = None,
     kind: options.KindOption = None,
@@ -66,6 +68,8 @@ def check(
     junit_file: Annotated[
         Path | None, typer.Option("--junit", metavar="FILE", help="Write it as JUnit XML.")
     ] = None,
+    *,
+    loading: Loading,
 ) -> None:
     """Find the smallest inputs that a tokenizer gets wrong.
 
@@ -82,6 +86,7 @@ def check(
         model=options.model_or_demo(model),
         kind=kind,
         corrected=corrected,
+        loading=loading,
         parse_special=parse_special,
         seconds=seconds,
         inputs=inputs,

@@ -2,14 +2,17 @@
 
 import json
 import sys
+from itertools import cycle
 from typing import Annotated, Any
 
 import typer
 
 from ..explain.visible import visible
 from ..reference.formats.places import demo_names
+from ..reference.kinds import KINDS, find
 from . import options
 from .chips import print_chips, tokens
+from .loading import Loading, with_loading_flags
 from .terminal import describe, note
 
 ModelsOption = Annotated[
@@ -22,6 +25,7 @@ KindsOption = Annotated[
 ]
 
 
+@with_loading_flags
 def compare(
     text: options.TextArgument = None,
     file: options.FileOption = None,
@@ -32,6 +36,8 @@ def compare(
     add_special: options.AddSpecialOption = False,
     encoding: options.EncodingOption = "utf-8",
     as_json: options.JsonOption = False,
+    *,
+    loading: Loading,
 ) -> None:
     """Show one text under several models."""
     text = options.read_input(text, file, encoding)
@@ -41,8 +47,9 @@ def compare(
     if len(each_kind) not in (1, len(names)):
         raise ValueError(f"give --kind once, or once for each of the {len(names)} models")
     results: list[dict[str, Any]] = []
-    for index, name in enumerate(names):
-        tokenizer = options.load_tokenizer(name, each_kind[index % len(each_kind)], corrected)
+    chosen = list(zip(names, cycle(each_kind)))
+    for (name, kind), own in zip(chosen, _loading_for_each(chosen, loading), strict=True):
+        tokenizer = options.load_tokenizer(name, kind, corrected, own)
         try:
             ids, pieces = tokenizer.encode(text, **special), tokenizer.pieces(text, **special)
         except (ValueError, LookupError) as error:
@@ -59,3 +66,12 @@ def compare(
             print_chips(result["pieces"], result["ids"])
         else:
             print(f"{tokens(len(result['ids']))}:", *map(visible, result["pieces"]))
+
+
+def _loading_for_each(chosen: list[tuple[str, str | None]], loading: Loading) -> list[Loading]:
+    """A pattern and special tokens go to the models that take them. If none does, all refuse."""
+    common = {key: loading[key] for key in loading.keys() - {"pattern", "special_tokens"}}
+    if loading["pattern"] is None and loading["special_tokens"] is None:
+        return [loading] * len(chosen)
+    takes = [bool(KINDS[find(name, kind, **common)[0]].options) for name, kind in chosen]
+    return [loading if each or not any(takes) else common for each in takes]

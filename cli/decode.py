@@ -9,6 +9,7 @@ import typer
 
 from ..explain.visible import visible
 from . import options
+from .loading import Loading, with_loading_flags
 
 IdsArgument = Annotated[
     list[str] | None,
@@ -16,6 +17,7 @@ IdsArgument = Annotated[
 ]
 
 
+@with_loading_flags
 def decode(
     ids: IdsArgument = None,
     file: options.FileOption = None,
@@ -24,10 +26,12 @@ def decode(
     corrected: options.CorrectedOption = False,
     encoding: options.EncodingOption = "utf-8",
     as_json: options.JsonOption = False,
+    *,
+    loading: Loading,
 ) -> None:
     """Print the text for ids, parted by spaces or commas, or as `encode --json` prints them."""
     numbers = parse_ids(options.read_input(" ".join(ids) if ids else None, file, encoding))
-    with options.tokenizer_for(model, kind, corrected) as tokenizer:
+    with options.tokenizer_for(model, kind, corrected, loading) as tokenizer:
         text = tokenizer.decode(numbers)
     if as_json:
         print(json.dumps({"text": text}))

@@ -11,6 +11,7 @@ from ..explain.visible import visible
 from ..reference.pipeline.drawings.panel import Panel
 from ..reference.tokenizer import pipeline_of, source_of
 from . import options
+from .loading import Loading, with_loading_flags
 from .output_file import STANDARD_OUTPUT, check_writable, save
 from .terminal import note
 
@@ -20,6 +21,7 @@ HtmlOption = Annotated[
 ]
 
 
+@with_loading_flags
 def explain(
     text: options.TextArgument = None,
     file: options.FileOption = None,
@@ -30,14 +32,16 @@ def explain(
     add_special: options.AddSpecialOption = False,
     encoding: options.EncodingOption = "utf-8",
     html: HtmlOption = None,
+    *,
+    loading: Loading,
 ) -> None:
     """Show each stage of encoding a short text."""
     text = options.read_input(text, file, encoding)
-    with options.tokenizer_for(model, kind, corrected) as tokenizer:
+    with options.tokenizer_for(model, kind, corrected, loading) as tokenizer:
         pipeline = pipeline_of(tokenizer)
         panels = panels_for(pipeline, text, parse_special=parse_special, add_special=add_special)
         if html is not None:
-            model_files = [part.name for part in source_of(tokenizer).files.values()]
+            model_files = source_of(tokenizer).paths
             check_writable(html, inputs=[file, *model_files] if file else model_files)
             save(html, page(text, model or options.DEMO, panels))
     if html is None:

@@ -12,6 +12,7 @@ import typer
 
 from .. import reference
 from ..reference.kinds import KINDS
+from .loading import Loading
 from .terminal import note
 
 DEMO = "demo-bpe"
@@ -65,11 +66,11 @@ def model_or_demo(model: str | None) -> str:
 
 @contextmanager
 def tokenizer_for(
-    model: str | None, kind: str | None, corrected: bool
+    model: str | None, kind: str | None, corrected: bool, loading: Loading
 ) -> Iterator[reference.Tokenizer]:
     """Lend the chosen tokenizer. The note on the demo follows, or joins an error's one line."""
     try:
-        yield load_tokenizer(DEMO if model is None else model, kind, corrected)
+        yield load_tokenizer(DEMO if model is None else model, kind, corrected, loading)
     except Exception as error:
         if model is None:
             error.add_note(DEMO_NOTE)
@@ -78,13 +79,15 @@ def tokenizer_for(
         note(DEMO_NOTE)
 
 
-def load_tokenizer(model: str, kind: str | None, corrected: bool) -> reference.Tokenizer:
+def load_tokenizer(
+    model: str, kind: str | None, corrected: bool, loading: Loading
+) -> reference.Tokenizer:
     try:
         from .. import fast
     except ImportError:
         note("the C core is not installed; using the reference, which is slower")
-        return reference.load(model, kind=kind, corrected=corrected)
-    return fast.load(model, kind=kind, corrected=corrected)
+        return reference.load(model, kind=kind, corrected=corrected, **loading)
+    return fast.load(model, kind=kind, corrected=corrected, **loading)
 
 
 def read_input(argument: str | None, file: Path | None, encoding: str) -> str:

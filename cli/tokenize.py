@@ -13,6 +13,7 @@ import typer
 from ..explain.visible import visible
 from ..reference import tokenize_files
 from . import options
+from .loading import Loading, with_loading_flags
 from .terminal import note
 
 ESCAPE = re.compile(r"\\(?:[nrtf0\\]|x[0-9a-fA-F]{2}|u[0-9a-fA-F]{4})")
@@ -23,6 +24,7 @@ class OnError(StrEnum):
     SKIP = "skip"
 
 
+@with_loading_flags
 def tokenize(
     inputs: Annotated[
         list[str] | None,
@@ -62,6 +64,7 @@ def tokenize(
         str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask cluster.")
     ] = None,
     as_json: options.JsonOption = False,
+    loading: Loading,
 ) -> None:
     """Tokenize a corpus into numpy arrays. By default each file is one document."""
     inputs = inputs or ["-"]
@@ -69,7 +72,7 @@ def tokenize(
     if is_typed:
         note("reading standard input; end it with Ctrl-D")
     with (
-        options.tokenizer_for(model, kind, corrected) as tokenizer,
+        options.tokenizer_for(model, kind, corrected, loading) as tokenizer,
         _progress_bar(is_shown=sys.stderr.isatty() and not is_typed) as progress,
     ):
         manifest = tokenize_files(

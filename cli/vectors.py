@@ -7,9 +7,11 @@ import typer
 
 from . import options
 from .check import SeedOption
+from .loading import Loading, with_loading_flags
 from .output_file import check_writable, save
 
 
+@with_loading_flags
 def vectors(
     output: Annotated[
         Path, typer.Option("--output", "-o", metavar="FILE", help="Where to write; - to print.")
@@ -20,12 +22,14 @@ def vectors(
     seed: SeedOption = 0,
     corrected: options.CorrectedOption = False,
     parse_special: options.ParseSpecialOption = False,
+    *,
+    loading: Loading,
 ) -> None:
     """Write test vectors as JSON Lines, with each stage's result."""
     from ..conformance.judge import Judge
     from ..conformance.vectors import vectors_text
 
     model = options.model_or_demo(model)
-    judge = Judge(model, kind=kind, corrected=corrected, parse_special=parse_special)
-    check_writable(output, inputs=[file.name for file in judge.files.values()])
+    judge = Judge(model, kind=kind, corrected=corrected, parse_special=parse_special, **loading)
+    check_writable(output, inputs=judge.source.paths)
     save(output, vectors_text(judge, count, seed))

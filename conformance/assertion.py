@@ -1,7 +1,7 @@
 """The check as an assertion, for a test suite."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from ..reference.formats.model_file import PathLike
 from .reports.text import text_report
@@ -15,6 +15,12 @@ def assert_conforms(
     *,
     kind: str | None = None,
     corrected: bool = False,
+    pattern: str | None = None,
+    special_tokens: Mapping[str, int] | None = None,
+    revision: str | None = None,
+    subfolder: str | None = None,
+    token: str | bool | None = None,
+    local_files_only: bool = False,
     parse_special: bool = False,
     seconds: float | None = None,
     inputs: int | None = None,
@@ -41,6 +47,14 @@ def assert_conforms(
         model=model,
         kind=kind,
         corrected=corrected,
+        loading={
+            "pattern": pattern,
+            "special_tokens": special_tokens,
+            "revision": revision,
+            "subfolder": subfolder,
+            "token": token,
+            "local_files_only": local_files_only,
+        },
         parse_special=parse_special,
         seconds=seconds,
         inputs=inputs,

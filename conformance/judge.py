@@ -3,7 +3,7 @@
 import logging
 import os
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from .. import reference
 from ..reference.formats.model_file import PathLike, file_hashes, model_hash
@@ -30,12 +30,14 @@ class Judge:
         kind: str | None = None,
         corrected: bool = False,
         parse_special: bool = False,
+        **loading: Any,
     ) -> None:
         self.model = os.fspath(model)
         self.corrected, self.parse_special = corrected, parse_special
-        self.tokenizer = reference.load(model, kind=kind, corrected=corrected)
+        self.tokenizer = reference.load(model, kind=kind, corrected=corrected, **loading)
         self.kind = self.tokenizer.kind
-        self.files, self.pipeline = source_of(self.tokenizer).files, pipeline_of(self.tokenizer)
+        self.source, self.pipeline = source_of(self.tokenizer), pipeline_of(self.tokenizer)
+        self.files = self.source.files
         self.anatomy = Anatomy(self.pipeline, parse_special)
         self._warm_up()
 
@@ -76,4 +78,5 @@ class Judge:
             "parse_special": self.parse_special,
             "model_sha256": model_hash(self.files),
             "files": file_hashes(self.files),
+            **self.source.beyond_files(),
         }

@@ -29,6 +29,7 @@ def check(settings: Settings, progress: Progress = lambda *_: None) -> Result:
         kind=settings.kind,
         corrected=settings.corrected,
         parse_special=settings.parse_special,
+        **settings.loading,
     )
     candidate = start(settings.against, judge, settings.timeout)
     try:

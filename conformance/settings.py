@@ -2,12 +2,13 @@
 
 import math
 import os
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
 
 from ..reference.fork_safety import lazy
 from ..reference.formats.model_file import PathLike
-from ..reference.kinds import find
+from ..reference.source import Source
 from .inputs.corpus import corpus_files
 
 DEFAULT_SECONDS = 20.0
@@ -20,6 +21,8 @@ class Settings:
     model: PathLike
     kind: str | None = None
     corrected: bool = False
+    loading: Mapping[str, Any] = field(default_factory=dict, repr=False)
+    """The other keywords for `load`. They may hold the Hub's token."""
     parse_special: bool = False
     seconds: float | None = None
     inputs: int | None = None
@@ -47,8 +50,8 @@ class Settings:
 
     @lazy
     def files_read(self) -> list[PathLike]:
-        _, model_files = find(self.model, self.kind)
-        return [*corpus_files(self.corpus), *(file.name for file in model_files.values())]
+        source = Source.find(self.model, kind=self.kind, **self.loading)
+        return [*corpus_files(self.corpus), *source.paths]
 
     @property
     def time_limit(self) -> float:

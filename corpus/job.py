@@ -60,6 +60,7 @@ class Job:
             "sha256": model_hash(source_of(tokenizer).files),
             "kind": tokenizer.kind,
             "corrected": source_of(tokenizer).corrected,
+            **source_of(tokenizer).beyond_files(),
             "vocab_size": tokenizer.vocab_size,
             "eos_id": tokenizer.eos_id,
         }

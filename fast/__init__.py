@@ -3,10 +3,12 @@
 Each class is the reference's with another engine, so results and errors are the same.
 """
 
+from collections.abc import Mapping
+
 from .. import reference
 from ..reference import Batch, tokenize_files
 from ..reference.formats.model_file import PathLike
-from ..reference.kinds import find
+from ..reference.source import Source
 from .cpm2 import EncDecTokenizer, WordpieceTokenizer, cut
 from .engine import CEngine
 from .exllama import ExLlamaTokenizer
@@ -43,8 +45,30 @@ class Tokenizer(reference.Tokenizer):
     _new_engine = CEngine
 
 
-def load(model: PathLike, *, kind: str | None = None, corrected: bool = False) -> Tokenizer:
-    return Tokenizer(*find(model, kind), corrected)
+def load(
+    model: PathLike,
+    *,
+    kind: str | None = None,
+    corrected: bool = False,
+    pattern: str | None = None,
+    special_tokens: Mapping[str, int] | None = None,
+    revision: str | None = None,
+    subfolder: str | None = None,
+    token: str | bool | None = None,
+    local_files_only: bool = False,
+) -> Tokenizer:
+    source = Source.find(
+        model,
+        kind=kind,
+        corrected=corrected,
+        pattern=pattern,
+        special_tokens=special_tokens,
+        revision=revision,
+        subfolder=subfolder,
+        token=token,
+        local_files_only=local_files_only,
+    )
+    return Tokenizer(*source)
 
 
 load.__doc__ = reference.load.__doc__

@@ -48,7 +48,7 @@ class Handle(int):
 def new_engine(stages: Sequence[CStage], piece_count: int) -> Handle:
     borrowed: list[object] = [stages]
     described = [
-        (getattr(lib, f"tm_stage_{name}"), _c_tables(tables, borrowed), partner)
+        (getattr(lib, f"tm_stage_{name}"), c_tables(tables, borrowed), partner)
         for name, tables, partner in stages
     ]
     options = {"piece_count": piece_count, "cpu": _chosen_cpu(), "cache_bytes": CACHE_BYTES}
@@ -61,7 +61,7 @@ def new_object(type_name: str, tables: Tables) -> Handle:
     """Make a `tm_decoder` or a `tm_jieba`."""
     borrowed: list[object] = []
     made = ffi.new(f"{type_name} **")
-    native.check_status(getattr(lib, f"{type_name}_new")(_c_tables(tables, borrowed), made))
+    native.check_status(getattr(lib, f"{type_name}_new")(c_tables(tables, borrowed), made))
     return _owning(made[0], getattr(lib, f"{type_name}_free"), borrowed)
 
 
@@ -70,7 +70,7 @@ def _owning(pointer: Any, free: Callable[[Any], None], borrowed: object) -> Hand
     return Handle(ffi.gc(pointer, lambda pointer, kept=borrowed: free(pointer)))
 
 
-def _c_tables(tables: Tables, borrowed: list[object]) -> tuple[Any, int]:
+def c_tables(tables: Tables, borrowed: list[object]) -> tuple[Any, int]:
     """Return a `tm_tables`, and add to `borrowed` all that must outlive it."""
     entries = []
     for name, table in tables.items():

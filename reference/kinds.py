@@ -1,11 +1,15 @@
 """The table from file format to reader. A kind is only that: which files, and how to read them."""
 
-import os
 import warnings
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal
 
-from .formats import byte_bpe, cpm, sentencepiece, tokenizer_json
+from .formats import byte_bpe, cpm, sentencepiece, tekken, tiktoken, tokenizer_json, wordpiece
+from .formats.file_names import RANKS, SENTENCEPIECE, TEKKEN, TOKENIZER_JSON, VOCAB_TXT
+from .formats.folder import classes
+from .formats.folder.settings import gather_settings
+from .formats.hub import HubRepository
 from .formats.model_file import Files, PathLike
 from .formats.places import Place, locate
 from .formats.sapnous_files import CONFIG, SETTINGS_FILES
@@ -15,12 +19,19 @@ from .pipeline import Pipeline
 
 @dataclass(frozen=True)
 class Kind:
-    read: Callable[[Files, bool], Pipeline]
+    read: Callable[..., Pipeline]
+    """It takes the files and `corrected`, and those of `options` that were given."""
     needs: tuple[str, ...]
     may_have: tuple[str, ...] = ()
     only_on_request: bool = False
     fits: Callable[[Files], bool] = bool
     """Whether files of the right names are of this kind, when the caller has not said."""
+    options: tuple[str, ...] = ()
+    folder: Literal["added", "to the reader", "among the files"] = "added"
+    """What becomes of the settings beside the model: see formats/folder/."""
+    classes: Mapping[str, str] = field(default_factory=dict)
+    is_whole: bool = False
+    """Whether the model's file has the last word on its template and its added tokens' flags."""
 
     def gather(self, place: Place) -> Files | None:
         """Return this kind's files, if the place has those that it needs."""
@@ -32,33 +43,65 @@ class Kind:
                 return None
         return files
 
+    def gather_folder(self, place: Place) -> Files:
+        surroundings = place.surroundings(self.needs[0])
+        if surroundings is None or self.folder == "among the files":
+            return {}
+        return gather_settings(surroundings, needs_class=bool(self.classes))
+
 
 KINDS = {
-    "hf": Kind(tokenizer_json.read, ("tokenizer.json",), (tokenizer_json.SETTINGS,)),
-    "sentencepiece": Kind(sentencepiece.read, ("tokenizer.model",)),
-    "byte-bpe": Kind(byte_bpe.read, ("vocab.json", "merges.txt")),
-    "cpm": Kind(cpm.read, ("vocab.txt",), fits=cpm.fits),
+    "hf": Kind(tokenizer_json.read, (TOKENIZER_JSON,), (CONFIG,), is_whole=True),
+    "sentencepiece": Kind(sentencepiece.read, (SENTENCEPIECE,), classes=classes.SENTENCEPIECE),
+    "byte-bpe": Kind(byte_bpe.read, ("vocab.json", "merges.txt"), classes=classes.BYTE_BPE),
+    "cpm": Kind(cpm.read, (VOCAB_TXT,), fits=cpm.fits, classes=classes.CPM),
+    "wordpiece": Kind(
+        wordpiece.read, (VOCAB_TXT,), folder="to the reader", classes=classes.WORDPIECE
+    ),
+    "tekken": Kind(tekken.read, (TEKKEN,)),
+    "tiktoken": Kind(
+        tiktoken.read, (RANKS,), options=("pattern", "special_tokens"), folder="to the reader"
+    ),
     "sapnous": Kind(
-        sapnous.read, ("vocab.json",), ("merges.txt", *SETTINGS_FILES), only_on_request=True
+        sapnous.read,
+        ("vocab.json",),
+        ("merges.txt", *SETTINGS_FILES),
+        only_on_request=True,
+        folder="among the files",
     ),
 }
 
 
-def find(model: PathLike, kind: str | None, **hub_options: object) -> tuple[str, Files]:
-    """Return the kind of a model, and its files."""
+def find(model: PathLike, kind: str | None, **hub_options: Any) -> tuple[str, Files, Files]:
+    """Return the kind of a model, its files, and the settings files beside them."""
     if kind is not None and kind not in KINDS:
         raise ValueError(f"{kind!r} is not a kind; the kinds are {', '.join(KINDS)}")
     place = locate(model, **hub_options)
+    if not (found := _first_in(place, kind)):
+        raise ValueError(f"{place} holds no model that can be read: {_why_not(place, kind)}")
+    name, files = found
+    if name == "byte-bpe" and not kind:
+        _warn_of_sapnous(place)
+    return name, files, KINDS[name].gather_folder(place)
+
+
+def _first_in(place: Place, kind: str | None) -> tuple[str, Files] | None:
     for name, candidate in KINDS.items():
         wanted = name == kind if kind else not candidate.only_on_request
         if wanted and (files := candidate.gather(place)) and (kind or candidate.fits(files)):
-            if name == "byte-bpe" and not kind:
-                _warn_of_sapnous(place)
             return name, files
-    choices = "; ".join(
+    return None
+
+
+def _why_not(place: Place, kind: str | None) -> str:
+    needs = "; ".join(
         f"{name} needs {' with '.join(KINDS[name].needs)}" for name in ([kind] if kind else KINDS)
     )
-    raise ValueError(f"{os.fspath(model)} holds no model that can be read: {choices}")
+    if isinstance(place, HubRepository):  # a mirror answers alike for whatever it lacks
+        revision = place.options.get("revision") or "main"
+        return f"{needs}. The Hub has none of those at the revision {revision!r} (HTTP 404)"
+    other = kind and _first_in(place, None)
+    return f"{needs}, and what is there is of the kind {other[0]}" if other else needs
 
 
 def _warn_of_sapnous(place: Place) -> None:

@@ -3,24 +3,15 @@
 from collections.abc import Iterable, Mapping
 from operator import index
 from types import MappingProxyType
-from typing import Any, NamedTuple
+from typing import Any
 
 from .batch import Batch
 from .engine import Engine
 from .formats.model_file import Files, ModelFile, PathLike
 from .ids import Ids
-from .kinds import KINDS, find
-from .pickling import check_stamp, stamped
 from .pipeline import Pipeline, Span
+from .source import NO_FILES, Source, check_source_stamp
 from .streaming import StreamDecoder
-
-
-class Source(NamedTuple):
-    """What a tokenizer was read from. These are the arguments of `Tokenizer`."""
-
-    kind: str
-    files: Files
-    corrected: bool
 
 
 class Tokenizer:
@@ -36,9 +27,17 @@ class Tokenizer:
 
     _new_engine = Engine
 
-    def __init__(self, kind: str, files: Files, corrected: bool) -> None:
-        self._source = Source(kind, files, corrected)
-        self._pipeline = KINDS[kind].read(files, corrected)
+    def __init__(
+        self,
+        kind: str,
+        files: Files,
+        corrected: bool,
+        folder: Files = NO_FILES,
+        pattern: str | None = None,
+        special_tokens: Mapping[str, int] | None = None,
+    ) -> None:
+        source = Source(kind, files, corrected, folder, pattern, special_tokens)
+        self._pipeline, self._source = source.read()
         self._engine = self._new_engine(self._pipeline)
 
     def __repr__(self) -> str:
@@ -146,14 +145,14 @@ class Tokenizer:
         return next((text[:end] for end in ends if self.count(text[:end], **options) <= n), "")
 
     def __getstate__(self) -> dict[str, Any]:
-        kind, files, corrected = self._source
-        data = {name: file.data for name, file in files.items()}
-        return stamped(kind=kind, files=data, corrected=corrected)
+        groups = self._source.files, self._source.folder
+        return self._source.stamp(*({name: files[name].data for name in files} for files in groups))
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        check_stamp(state)
-        files = {name: ModelFile(name, data) for name, data in state["files"].items()}
-        Tokenizer.__init__(self, state["kind"], files, state["corrected"])
+        check_source_stamp(state)
+        groups = state["files"], state.get("folder", {})
+        files, folder = ({name: ModelFile(name, data[name]) for name in data} for data in groups)
+        Tokenizer.__init__(self, *Source.from_stamp(state, files, folder))
 
 
 # For this project's own tools. They are no members of `Tokenizer`, which would make them public.
@@ -167,10 +166,35 @@ def source_of(tokenizer: Tokenizer) -> Source:
     return tokenizer._source
 
 
-def load(model: PathLike, *, kind: str | None = None, corrected: bool = False) -> Tokenizer:
+def load(
+    model: PathLike,
+    *,
+    kind: str | None = None,
+    corrected: bool = False,
+    pattern: str | None = None,
+    special_tokens: Mapping[str, int] | None = None,
+    revision: str | None = None,
+    subfolder: str | None = None,
+    token: str | bool | None = None,
+    local_files_only: bool = False,
+) -> Tokenizer:
     """Load a folder, a file, a Hugging Face Hub id or an embedded demo, such as `demo-bpe`.
 
     The files decide the kind unless `kind` does. `corrected` repairs the source's wrong results,
     and so gives ids that models trained with the source have not seen.
+
+    `pattern` and `special_tokens` are for a rank file, which holds neither. The other options are
+    the Hub's, though a folder can have a `subfolder` too.
     """
-    return Tokenizer(*find(model, kind), corrected)
+    source = Source.find(
+        model,
+        kind=kind,
+        corrected=corrected,
+        pattern=pattern,
+        special_tokens=special_tokens,
+        revision=revision,
+        subfolder=subfolder,
+        token=token,
+        local_files_only=local_files_only,
+    )
+    return Tokenizer(*source)

@@ -9,14 +9,15 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any, ClassVar, Self
 
+from .formats.folder.settings import FOLDER_FILES
 from .formats.model_file import ModelFile, PathLike, write_bytes
 from .formats.places import Place, locate
 from .formats.sapnous_files import CONFIG
 from .ids import UnknownIdError
-from .kinds import KINDS, find
+from .kinds import KINDS
 from .mirrors.sapnous.storage import HUB_OPTIONS
-from .pickling import check_stamp, stamped
 from .pipeline import Entry
+from .source import Source, check_source_stamp
 from .tokenizer import Tokenizer, pipeline_of, source_of
 
 try:
@@ -65,8 +66,8 @@ class TokenmirrorTokenizer(PreTrainedTokenizer):  # type: ignore[misc]
         if "extra_special_tokens" not in kwargs:
             others = [token for token in special if token not in roles.values()]
             kwargs["extra_special_tokens"] = others + kwargs.pop("additional_special_tokens", [])
-        kind, files, corrected = source_of(tokenizer)
-        kwargs[_STAMP] = stamped(kind=kind, corrected=corrected, files=sorted(files))
+        source = source_of(tokenizer)
+        kwargs[_STAMP] = source.stamp(sorted(source.files), sorted(source.folder))
         super().__init__(**roles | kwargs)
 
     @classmethod
@@ -76,6 +77,8 @@ class TokenmirrorTokenizer(PreTrainedTokenizer):  # type: ignore[misc]
         *,
         kind: str | None = None,
         corrected: bool = False,
+        pattern: str | None = None,
+        special_tokens: Mapping[str, int] | None = None,
         **kwargs: Any,
     ) -> Self:
         """Load what `save_pretrained` wrote, or else any model that `load` takes."""
@@ -84,15 +87,19 @@ class TokenmirrorTokenizer(PreTrainedTokenizer):  # type: ignore[misc]
         place = locate(model, **hub_options)
         config_file = place.get(CONFIG)
         config = config_file.json_object() if config_file else {}
+        given: dict[str, Any] = {"kind": kind, "corrected": corrected}
+        given |= {"pattern": pattern, "special_tokens": special_tokens}
         if stamp := config.get(_STAMP):
-            check_stamp(stamp, f"the tokenizer in {os.fspath(model)}")
-            files = {name: _saved_file(place, model, name) for name in stamp["files"]}
-            saved = cls._tokenizer_class(
-                kind or stamp["kind"], files, corrected or stamp["corrected"]
+            check_source_stamp(stamp, f"the tokenizer in {os.fspath(model)}")
+            files, folder = (
+                {name: _saved_file(place, model, name) for name in stamp.get(group, ())}
+                for group in ("files", "folder")
             )
+            overruled = {key: value for key, value in given.items() if value not in (None, False)}
+            saved = cls._tokenizer_class(*Source.from_stamp(stamp | overruled, files, folder))
             return super().from_pretrained(model, saved, **hub_options, **kwargs)  # type: ignore[no-any-return]
-        found = find(model, kind or cls._default_kind, **hub_options)
-        tokenizer = cls._tokenizer_class(*found, corrected)
+        given["kind"] = kind or cls._default_kind
+        tokenizer = cls._tokenizer_class(*Source.find(model, **given, **hub_options))
         for passed_by_auto in "_from_auto", "_from_pipeline", "_commit_hash", "trust_remote_code":
             kwargs.pop(passed_by_auto, None)
         settings = _settings_in(config, tokenizer) | {"name_or_path": os.fspath(model)}
@@ -107,7 +114,8 @@ class TokenmirrorTokenizer(PreTrainedTokenizer):  # type: ignore[misc]
             save_directory, f"{filename_prefix}-{_FOLDER}" if filename_prefix else _FOLDER
         )
         folder.mkdir(exist_ok=True)
-        files = source_of(self.tokenizer).files
+        source = source_of(self.tokenizer)
+        files = {**source.files, **source.folder}
         for name, file in files.items():
             write_bytes(folder / name, file.data)
         return tuple(str(folder / name) for name in files)
@@ -197,7 +205,7 @@ def _pieces_by_id(tokenizer: Tokenizer) -> list[str]:
 
 def _saved_file(place: Place, model: PathLike, name: str) -> ModelFile:
     is_model_file = any(name in kind.needs + kind.may_have for kind in KINDS.values())
-    if not (is_model_file and (file := place.get(f"{_FOLDER}/{name}"))):
+    if not ((is_model_file or name in FOLDER_FILES) and (file := place.get(f"{_FOLDER}/{name}"))):
         raise FileNotFoundError(f"{os.fspath(model)} has no model file {_FOLDER}/{name}")
     return file
 

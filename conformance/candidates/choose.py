@@ -57,7 +57,7 @@ def _set_up(against: object, judge: Judge) -> Callable[[], Calls]:
         return partial(_imported, module, name)
     if against not in PEERS:
         raise CandidateError(f"{against!r} is not a candidate; the choices are {CHOICES}")
-    peers = peers_for(judge.pipeline, judge.files)
+    peers = peers_for(judge.pipeline, {**judge.source.folder, **judge.files})
     if against not in peers:
         others = ", ".join(["fast", *peers, "py:…"])
         raise CandidateError(f"{against} cannot read a {judge.kind} model; use {others} or cmd:…")
@@ -67,7 +67,7 @@ def _set_up(against: object, judge: Judge) -> Callable[[], Calls]:
 def _fast(judge: Judge) -> Calls:
     from ... import fast
 
-    tokenizer = fast.Tokenizer(judge.kind, judge.files, judge.corrected)
+    tokenizer = fast.Tokenizer(*judge.source)
     encode = partial(tokenizer.encode, parse_special=judge.parse_special)
     return Calls(encode, tokenizer.decode, f"tokenmirror.fast {metadata.version('tokenmirror')}")
 

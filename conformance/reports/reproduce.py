@@ -1,5 +1,8 @@
 """The line that shows one finding again."""
 
+import json
+from collections.abc import Mapping
+
 from ..findings import Finding
 from ..result import Result
 from ..settings import DEFAULT_TIMEOUT
@@ -12,6 +15,7 @@ def reproduce(finding: Finding, result: Result) -> str:
     options: dict[str, object] = {
         "kind": result.judge.kind,
         "corrected": settings.corrected,
+        **{name: value for name, value in settings.loading.items() if name != "token"},
         "parse_special": settings.parse_special,
         "timeout": settings.timeout if settings.timeout != DEFAULT_TIMEOUT else False,
     }
@@ -24,7 +28,9 @@ def reproduce(finding: Finding, result: Result) -> str:
         }
     else:
         options["only"] = finding.mismatch.text
-    options = {name: value for name, value in options.items() if value is not False}
+    options = {
+        name: value for name, value in options.items() if value is not False and value is not None
+    }
     if not isinstance(settings.against, str):
         written = "".join(f", {name}={value!a}" for name, value in options.items())
         return f"assert_conforms(candidate, {result.judge.model!a}{written})"
@@ -32,6 +38,8 @@ def reproduce(finding: Finding, result: Result) -> str:
     for name, value in options.items():
         for item in value if isinstance(value, list) else [value]:
             words.append("--" + name.replace("_", "-"))
-            if item is not True:
+            if isinstance(item, Mapping):
+                words.append(json.dumps(dict(item), default=int))
+            elif item is not True:
                 words.append(as_argument(str(item)) if name == "only" else str(item))
     return " ".join(map(shell_word, words))

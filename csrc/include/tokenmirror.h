@@ -64,6 +64,14 @@ typedef struct {
     void *context;
 } tm_callback;
 
+// For a model that has ranks and no merges. models/merges_from_ranks.c lists the tables.
+typedef struct {
+    tm_ids lefts, rights, results;
+    tm_ids whole_words; // the pieces that no merge makes
+} tm_merge_list;
+
+tm_status tm_merges_from_ranks(tm_tables tables, uint32_t piece_count, tm_merge_list *list);
+
 // ---- Encoding
 
 typedef enum { TM_CPU_PORTABLE, TM_CPU_AVX2, TM_CPU_AVX512, TM_CPU_NEON } tm_cpu;

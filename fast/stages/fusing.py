@@ -11,6 +11,7 @@ from ...reference.pipeline import Pipeline
 from ...reference.pipeline.models import (
     BpeModel,
     Model,
+    RankedBpeModel,
     ScoredBpeModel,
     UnigramModel,
     WordPieceModel,
@@ -48,6 +49,8 @@ def fuse(pipeline: Pipeline) -> Fused:
             spelling = Spelling.BYTES if encoding == "utf-8" else Spelling.LATIN1
             model = _with_possible_whole_words(model, before, encoding)
             return Fused(plain.normalizers, tuple(before), model, spelling)
+        case _, (*before, ByteLevel("utf-8")), RankedBpeModel() as model:
+            return Fused(plain.normalizers, tuple(before), model, Spelling.BYTES)
         case normalizers, splits, WordPieceModel() if (
             normalizers in BERT_NORMALIZERS and splits == BERT and not sees_normalized_text
         ):

@@ -11,6 +11,7 @@ from ...reference.pipeline import Entry, models
 from ..core import CStage, Tables, uint32s, utf8_strings
 from .in_python import NoTwinError
 from .numbering import Numbering
+from .ranked_bpe import ranked_bpe_tables
 from .spelling import Spelling
 
 NO_PIECE = 2**32 - 1
@@ -33,6 +34,8 @@ def compile_model(model: models.Model, spelling: Spelling, numbering: Numbering)
     match model:
         case models.BpeModel():
             name, tables = "bpe", _bpe(model, spelling, numbering)
+        case models.RankedBpeModel() if spelling is Spelling.BYTES:
+            name, tables = "bpe", ranked_bpe_tables(numbering, NO_PIECE)
         case models.ScoredBpeModel():
             name, tables = "scored_bpe", _scored_bpe(model, spelling, numbering)
         case models.UnigramModel():

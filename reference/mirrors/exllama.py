@@ -7,8 +7,9 @@ from typing import Any, Literal
 
 from ..engine import Engine
 from ..fork_safety import NO_FORK, lazy
+from ..formats.file_names import SENTENCEPIECE
 from ..formats.model_file import ModelFile, PathLike
-from ..formats.places import DEMOS, SENTENCEPIECE
+from ..formats.places import DEMOS
 from ..formats.sentencepiece import sentencepiece_pipeline
 from ..formats.sentencepiece.file import SentencePieceFile, read_sentencepiece
 from ..ids import Ids, UnknownIdError

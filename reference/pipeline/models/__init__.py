@@ -2,6 +2,7 @@
 
 from .base import BYTE_PIECES, Fallback, MissingPieceError, Model
 from .bpe import BpeModel, MergeIds
+from .ranked_bpe import RankedBpeModel
 from .scored_bpe import ScoredBpeModel
 from .unigram import UnigramModel
 from .word_level import WordLevelModel
@@ -14,6 +15,7 @@ __all__ = [
     "MergeIds",
     "MissingPieceError",
     "Model",
+    "RankedBpeModel",
     "ScoredBpeModel",
     "UnigramModel",
     "WordLevelModel",

@@ -1,0 +1,1 @@
+"""The files that transformers keeps beside a model's own: what they add, and what they ask for."""

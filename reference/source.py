@@ -1,0 +1,106 @@
+"""What a tokenizer is read from. Pickles and saved folders hold this, and never a Pipeline."""
+
+from collections.abc import Mapping
+from types import MappingProxyType
+from typing import Any, NamedTuple, Self
+
+from .formats.folder.settings import FolderSettings
+from .formats.folder.tokens import with_folder_tokens
+from .formats.folder.unapplied import warn_of_unapplied
+from .formats.hub import HubRepository
+from .formats.model_file import Files, PathLike, file_hashes
+from .formats.places import locate
+from .formats.tiktoken import checked_special_tokens
+from .kinds import KINDS, find
+from .pickling import check_stamp, stamped
+from .pipeline import Pipeline
+
+NO_FILES: Files = MappingProxyType({})
+FORMAT = 2
+"""Format 1 has only a kind, files and `corrected`, and is still written where those are all."""
+FIRST_KINDS = ("hf", "sentencepiece", "byte-bpe", "cpm", "sapnous")
+
+
+class Source(NamedTuple):
+    """These are the arguments of `Tokenizer`."""
+
+    kind: str
+    files: Files
+    corrected: bool
+    folder: Files = NO_FILES
+    """The settings files beside the model's own. They are no part of the model's hash."""
+    pattern: str | None = None
+    special_tokens: Mapping[str, int] | None = None
+
+    @classmethod
+    def find(
+        cls,
+        model: PathLike,
+        *,
+        kind: str | None = None,
+        corrected: bool = False,
+        pattern: str | None = None,
+        special_tokens: Mapping[str, int] | None = None,
+        **hub_options: Any,
+    ) -> Self:
+        """Take the arguments of `load`."""
+        if hub_options.get("revision") and not isinstance(locate(model), HubRepository):
+            raise ValueError(f"{model} is on this machine, and only the Hub has a revision")
+        if pattern is not None and not isinstance(pattern, str):
+            raise TypeError(f"the pattern must be a str, not {type(pattern).__name__}")
+        if special_tokens is not None:
+            special_tokens = checked_special_tokens(special_tokens)
+        kind, files, folder = find(model, kind, **hub_options)
+        return cls(kind, files, corrected, folder, pattern, special_tokens)
+
+    @property
+    def options(self) -> dict[str, Any]:
+        """Those that were given, of the options that only some kinds have."""
+        given = {"pattern": self.pattern, "special_tokens": self.special_tokens}
+        return {name: value for name, value in given.items() if value is not None}
+
+    @property
+    def paths(self) -> list[str]:
+        return [file.name for file in (*self.files.values(), *self.folder.values())]
+
+    def read(self) -> tuple[Pipeline, Self]:
+        """Return the pipeline, and this source less a folder that changes nothing."""
+        kind = KINDS[self.kind]
+        if refused := [name for name in self.options if name not in kind.options]:
+            raise ValueError(
+                f"only a rank file takes {' or '.join(refused)}, and "
+                f"{self.files[kind.needs[0]].name} is of the kind {self.kind}"
+            )
+        to_reader = kind.folder == "to the reader"
+        files = {**self.files, **self.folder} if to_reader else self.files
+        pipeline = plain = kind.read(files, self.corrected, **self.options)
+        if not self.folder:
+            return pipeline, self
+        settings = FolderSettings(self.folder)
+        if not to_reader:
+            pipeline = with_folder_tokens(plain, settings, is_whole=kind.is_whole)
+        warn_of_unapplied(pipeline, settings, kind.classes, is_whole=kind.is_whole)
+        return pipeline, self if to_reader or pipeline is not plain else self._replace(folder={})
+
+    def beyond_files(self) -> dict[str, Any]:
+        """Say what decides the ids beside the kind, the files and `corrected`. Mostly, nothing."""
+        return self.options | ({"folder": file_hashes(self.folder)} if self.folder else {})
+
+    def stamp(self, files: object, folder: object) -> dict[str, Any]:
+        """Return the source as plain data, with what stands for each group of files."""
+        state = stamped(kind=self.kind, files=files, corrected=self.corrected)
+        if self.kind in FIRST_KINDS and not self.folder:
+            return state
+        options = {"pattern": self.pattern, "special_tokens": self.special_tokens}
+        return state | {"format": FORMAT, "folder": folder, **options}
+
+    @classmethod
+    def from_stamp(cls, state: dict[str, Any], files: Files, folder: Files) -> Self:
+        options = state.get("pattern"), state.get("special_tokens")
+        return cls(state["kind"], files, state["corrected"], folder, *options)
+
+
+def check_source_stamp(state: dict[str, Any], what: str = "this pickle") -> None:
+    check_stamp(state, what, newest=FORMAT)
+    if state["format"] == FORMAT and "folder" not in state:
+        raise ValueError(f"{what} claims format {FORMAT}, but lacks that format's fields")
