@@ -70,7 +70,7 @@ typedef struct {
     tm_ids whole_words; // the pieces that no merge makes
 } tm_merge_list;
 
-tm_status tm_merges_from_ranks(tm_tables tables, uint32_t piece_count, tm_merge_list *list);
+tm_status tm_merges_from_ranks(tm_tables tables, tm_merge_list *list);
 
 // ---- Encoding
 

@@ -14,7 +14,7 @@ def ranked_bpe_tables(numbering: Numbering, no_piece: int) -> Tables:
     """The numbers are in the order of the ids, and so of the ranks."""
     pieces = numbering.matchable()
     table = Spelling.BYTES.table(pieces)
-    lefts, rights, results, whole_words = _merges_from_ranks(table, len(pieces))
+    lefts, rights, results, whole_words = _merges_from_ranks(table)
     return {
         "pieces": table,
         "lefts": lefts,
@@ -27,13 +27,13 @@ def ranked_bpe_tables(numbering: Numbering, no_piece: int) -> Tables:
     }
 
 
-def _merges_from_ranks(pieces: bytes, count: int) -> list["array[int]"]:
+def _merges_from_ranks(pieces: bytes) -> list["array[int]"]:
     borrowed: list[object] = []
-    tables = c_tables({"pieces": pieces, "ranks": uint32s(range(count))}, borrowed)
+    tables = c_tables({"pieces": pieces}, borrowed)
     made = ffi.new("tm_merge_list *")
     lists = [getattr(made, name) for name in LISTS]
     try:
-        native.check_status(lib.tm_merges_from_ranks(tables, count, made))
+        native.check_status(lib.tm_merges_from_ranks(tables, made))
         return [array("I", ffi.buffer(ids.items, 4 * ids.count)[:]) for ids in lists]
     finally:
         for ids in lists:

@@ -49,18 +49,23 @@ class HubRepository:
             raise ValueError(f"{self} holds several models ({', '.join(names)}); download one")
         return self._file(names[0]) if names else None
 
+    @property
+    def _is_offline(self) -> bool:
+        return bool(self._failure or self.options.get("local_files_only"))
+
     def _file(self, name: str) -> ModelFile | None:
         path = str(self._subfolder / name)
         if path not in self._files:
             local = self._fetch(path)
             if local:
                 self._snapshot = local.parents[path.count("/")]
-            self._files[path] = local and ModelFile(f"{self.repo_id}/{path}", local.read_bytes())
+            shown = f"{self.repo_id}/{path}"
+            self._files[path] = ModelFile(shown, local.read_bytes()) if local else None
             self._remember_missing()
         return self._files[path]
 
     def _fetch(self, path: str) -> Path | None:
-        options = self.options | ({"local_files_only": True} if self._failure else {})
+        options: dict[str, Any] = {**self.options, "local_files_only": self._is_offline}
         try:
             if self._known_to_lack(path) and not self._has_appeared(path):
                 return None
@@ -84,7 +89,7 @@ class HubRepository:
 
     def _has_appeared(self, path: str) -> bool:
         """Ask once. A download would try again and again if there is no network."""
-        if self._failure or self.options.get("local_files_only"):
+        if self._is_offline:
             return False
         url = self._library.hf_hub_url(self.repo_id, path, **self._given("revision", "endpoint"))
         try:
@@ -108,7 +113,7 @@ class HubRepository:
     def _names(self) -> list[str]:
         """List the folder. Not every mirror can, and offline only the cache can."""
         paths = []
-        if not (self._failure or self.options.get("local_files_only")):
+        if not self._is_offline:
             with suppress(Exception):
                 paths = self._list(self.repo_id, **self._given("revision", "token"))
         if not paths:

@@ -27,9 +27,12 @@ def read(
 ) -> Pipeline:
     """What is given takes the place of a known file's own. `corrected` changes nothing."""
     file, settings = files[RANKS], FolderSettings(files)
-    tokens, ranks = _read_lines(file)
+    if not (known := KNOWN.get(hashlib.sha256(file.data).hexdigest())):
+        _check_lines(file)
+    fields = file.text().split()
+    tokens, ranks = fields[::2], list(map(int, fields[1::2]))
     vocab = read_vocab(file, tokens, ranks)
-    known = _known(file, tokens, ranks)
+    known = known or _known_by_content(tokens, ranks)
     if pattern is None and known:
         pattern = known.pattern
     if pattern is None:
@@ -59,7 +62,7 @@ def checked_special_tokens(special_tokens: object) -> dict[str, int]:
     return {str(token): int(id_) for token, id_ in special_tokens.items()}
 
 
-def _read_lines(file: ModelFile) -> tuple[list[str], list[int]]:
+def _check_lines(file: ModelFile) -> None:
     text = file.text()
     good = re.match(LINES, text, re.ASCII)
     if good and good.end() < len(text):
@@ -69,15 +72,12 @@ def _read_lines(file: ModelFile) -> tuple[list[str], list[int]]:
             f"is cut off, or is not a rank file: line {number}, {line[:40]!r}, is not a token in "
             "base 64 and its rank"
         )
-    if not (fields := text.split()):
+    if not text.strip():
         raise file.error("is empty")
-    return fields[::2], list(map(int, fields[1::2]))
 
 
-def _known(file: ModelFile, tokens: list[str], ranks: list[int]) -> Encoding | None:
+def _known_by_content(tokens: list[str], ranks: list[int]) -> Encoding | None:
     """Know a file by its tokens and ranks, whatever its line ends and the order of its lines."""
-    if known := KNOWN.get(hashlib.sha256(file.data).hexdigest()):
-        return known
     lines = (f"{token} {rank}\n" for rank, token in sorted(zip(ranks, tokens, strict=True)))
     return KNOWN.get(hashlib.sha256("".join(lines).encode()).hexdigest())
 

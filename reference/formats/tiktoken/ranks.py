@@ -21,14 +21,16 @@ UTF8_BYTES = (*range(0xC0), *range(0xC2, 0xF5))
 def read_vocab(file: ModelFile, tokens: Sequence[str], ids: Sequence[int]) -> dict[str, int]:
     """`tokens` are in base 64. As in tiktoken, one that is there twice has its last rank."""
     try:
-        data = list(map(binascii.a2b_base64, tokens))
+        # This is `spell` for each, only quicker.
+        data = map(binascii.a2b_base64, tokens)
+        pieces = map(
+            itemgetter(0), map(codecs.charmap_decode, data, repeat(None), repeat(ALPHABET))
+        )
+        vocab = dict(zip(pieces, ids, strict=True))
     except (ValueError, TypeError):
         raise file.error("is cut off, or has a token that is not in base 64") from None
-    if max(map(len, data), default=0) > LONGEST_TOKEN:
+    if max(map(len, vocab), default=0) > LONGEST_TOKEN:
         raise file.error(f"has a token of over {LONGEST_TOKEN} bytes")
-    # This is `spell` for each, only quicker.
-    pieces = map(itemgetter(0), map(codecs.charmap_decode, data, repeat(None), repeat(ALPHABET)))
-    vocab = dict(zip(pieces, ids, strict=True))
     if len(set(vocab.values())) < len(vocab):
         raise file.error("is cut off, or gives two tokens the same rank")
     if max(ids, default=0) > LARGEST_ID:
