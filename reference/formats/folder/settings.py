@@ -34,6 +34,7 @@ def gather_settings(place: Place, *, needs_class: bool) -> Files:
         warnings.warn(
             f"the cache does not know whether {place} has {' or '.join(unknown)}, which could "
             "change ids; load it once while the Hub can be reached",
+            RuntimeWarning,
             stacklevel=2,
         )
     if needs_class and not FolderSettings(files).class_name:

@@ -47,6 +47,8 @@ Found = Iterator[tuple[str, str]]
 
 
 def _tokens_without_ids(pipeline: Pipeline, settings: FolderSettings) -> Found:
+    if settings.class_name == "sapnous":  # which names eight, and numbers none that it lacks
+        return
     known = {*added_tokens_of(pipeline), *user_defined_symbols(pipeline)}
     known.update(token.piece for _, token in settings.tokens)  # a clash has had its own warning
     seen = set()
