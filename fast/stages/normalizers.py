@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from ...reference.algorithms import normalize
+from ...reference.algorithms.byte_alphabet import ALPHABET
 from ...reference.algorithms.character_map import CharacterMap
 from ...reference.pipeline import normalizers
 from ..core import CStage, Tables, utf8_strings
@@ -39,6 +40,8 @@ def twin_of(stage: normalizers.Normalizer, spelling: Spelling = Spelling.PLAIN) 
             return CStage("strip", {"left": left, "right": right})
         case normalizers.MarkWhitespace(mark) if len(mark) == 1:
             return CStage("mark_whitespace", {"mark": mark})
+        case normalizers.SpellBytes():
+            return CStage("spell_bytes", {"alphabet": utf8_strings(ALPHABET)})
         case normalizers.EachOf():
             return CStage("characters", unicode_tables.each_of_tables(stage))
         case normalizers.Lowercase():

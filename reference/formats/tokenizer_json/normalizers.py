@@ -10,6 +10,7 @@ from ...pipeline.normalizers import (
     Prepend,
     Replace,
     ReplacePattern,
+    SpellBytes,
     Strip,
     UnicodeForm,
     bert_normalizers,
@@ -32,6 +33,8 @@ def _normalizer(node: Node) -> list[Normalizer]:
             return [UnicodeForm(node.type)]
         case "Lowercase":
             return [Lowercase()]
+        case "ByteLevel":
+            return [SpellBytes()]
         case "Prepend":
             return [Prepend(node.get("prepend", str))]
         case "Strip":

@@ -7,6 +7,7 @@ from .precompiled import Precompiled
 from .prepend import Prepend
 from .replace import Replace, ReplacePattern
 from .sentencepiece import SentencePieceNormalizer
+from .spell_bytes import SpellBytes
 from .unicode_form import UnicodeForm
 from .whitespace import MarkWhitespace, Strip
 
@@ -20,6 +21,7 @@ __all__ = [
     "Replace",
     "ReplacePattern",
     "SentencePieceNormalizer",
+    "SpellBytes",
     "Strip",
     "UnicodeForm",
     "bert_normalizers",
