@@ -9,8 +9,8 @@ enum { TM_SPECIAL = 1, TM_SINGLE_WORD = 2, TM_LSTRIP = 4, TM_RSTRIP = 8 };
 // the entry TM_FIRST_REPLACEMENT + i.
 enum { TM_KEEP, TM_SET_APART, TM_FIRST_REPLACEMENT };
 
-// In place of the combining class 0, for a character that a Unicode form changes or may compose.
-enum { TM_UNSTABLE_STARTER = 255 };
+// Above the combining class, for a character that a Unicode form may change or compose.
+enum { TM_UNSTABLE = 256 };
 
 // Unicode's grapheme cluster breaks in the low four bits, and its Indic conjunct breaks above.
 enum {

@@ -1,43 +1,46 @@
 // The twin of reference/pipeline/normalizers/characters.py. Its tables are those of a mapping.
 #include "normalizers/characters.h"
+#include "normalizers/scan.h"
 
 typedef struct {
     stage base;
     mapping mapping;
+    quiet_bytes quiet;
 } characters;
 
-mapping read_mapping(tables *tables) {
-    mapping read = {read_sized(tables, "mapping", sizeof(uint16_t), CODE_POINTS),
-                    read_utf8_strings(tables, "replacements")};
-    uint16_t highest = 0;
-    for (size_t code = 0, end = tables->bad ? 0 : CODE_POINTS; code < end; code++)
-        highest = read.entries[code] > highest ? read.entries[code] : highest;
-    require(tables, highest < TM_FIRST_REPLACEMENT + (size_t)read.replacements.count);
-    return read;
+tm_status read_mapping(mapping *mapping, tables *tables) {
+    mapping->replacements = read_utf8_strings(tables, "replacements");
+    size_t last = TM_FIRST_REPLACEMENT + (size_t)mapping->replacements.count - 1;
+    return read_code_table(&mapping->entries, tables, "mapping", last);
 }
 
 static tm_status build(stage *base, tables *tables) {
-    ((characters *)base)->mapping = read_mapping(tables);
-    return tables_checked(tables);
+    characters *self = (characters *)base;
+    TRY(read_mapping(&self->mapping, tables));
+    find_quiet_bytes(&self->quiet, &self->mapping.entries);
+    return TM_OK;
+}
+
+static void free_stage(stage *base) {
+    free_code_table(&((characters *)base)->mapping.entries);
 }
 
 static tm_status map_characters(const stage *base, editor *editor) {
     static const substring space = {(const uint8_t *)" ", 1};
-    const mapping *mapping = &((const characters *)base)->mapping;
-    const uint16_t *entries = mapping->entries;
-    const uint8_t *text = editor->text;
-    for (size_t at = 0, length = editor->length; at < length;) {
-        character c = read_character(text + at, length - at);
-        size_t end = at + c.width;
-        if (UNLIKELY(entries[c.code] >= TM_FIRST_REPLACEMENT)) {
-            TRY(edit(editor, at, end, replacement_for(mapping, c.code)));
-        } else if (UNLIKELY(entries[c.code] == TM_SET_APART)) {
-            TRY(edit(editor, at, at, space));
-            TRY(edit(editor, end, end, space));
+    const characters *self = (const characters *)base;
+    scan scan = start_scan(&self->mapping.entries, &self->quiet, editor->text, editor->length);
+    for (listed c; (c = next_listed(&scan)).entry;) {
+        if (UNLIKELY(c.start < editor->done)) // inside the last, so the text is not UTF-8
+            continue;
+        if (c.entry == TM_SET_APART) {
+            TRY(edit(editor, c.start, c.start, space));
+            TRY(edit(editor, c.end, c.end, space));
+        } else {
+            TRY(edit(editor, c.start, c.end, replacement_for(&self->mapping, c.entry)));
         }
-        at = end;
     }
     return TM_OK;
 }
 
-STAGE(characters, sizeof(characters), build, .run = run_normalizers, .edit = map_characters);
+STAGE(characters, sizeof(characters), build, free_stage, .run = run_normalizers,
+      .edit = map_characters);

@@ -2,18 +2,19 @@
 #ifndef TM_CHARACTERS_H
 #define TM_CHARACTERS_H
 
+#include "normalizers/code_table.h"
 #include "normalizers/normalizer.h"
 
 typedef struct {
-    const uint16_t *entries; // by code point; see TM_KEEP
+    code_table entries; // see TM_KEEP
     strings replacements;
 } mapping;
 
 // Reads the tables mapping and replacements.
-mapping read_mapping(tables *tables);
+tm_status read_mapping(mapping *mapping, tables *tables);
 
-ALWAYS_INLINE substring replacement_for(const mapping *mapping, uint32_t code) {
-    return string_at(mapping->replacements, mapping->entries[code] - TM_FIRST_REPLACEMENT);
+ALWAYS_INLINE substring replacement_for(const mapping *mapping, uint16_t entry) {
+    return string_at(mapping->replacements, entry - TM_FIRST_REPLACEMENT);
 }
 
 #endif

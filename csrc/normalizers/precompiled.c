@@ -1,13 +1,14 @@
 // The twin of reference/pipeline/normalizers/precompiled.py, with Unicode's grapheme clusters.
 //
-// Tables: a character map, and classes, with each code point's breaks.
+// Tables: a character map, and classes, a code table of grapheme cluster breaks.
 #include "normalizers/character_map.h"
+#include "normalizers/code_table.h"
 #include "normalizers/normalizer.h"
 
 typedef struct {
     stage base;
     character_map rules;
-    const uint8_t *classes;
+    code_table classes;
     bool has_no_rule[128]; // ASCII that stays, unless a wider character follows
 } precompiled;
 
@@ -21,10 +22,10 @@ static bool continues_syllable(uint8_t before, uint8_t next) {
     return before >= TM_JAMO_T && next == TM_JAMO_T;
 }
 
-static size_t end_of_cluster(const uint8_t *classes, const uint8_t *text, size_t at,
+static size_t end_of_cluster(const code_table *classes, const uint8_t *text, size_t at,
                              size_t length) {
     character c = read_character(text + at, length - at);
-    uint8_t class = classes[c.code];
+    uint8_t class = entry_for(classes, c.code);
     at += c.width;
     if (class == TM_BREAKS_ALWAYS)
         return at + (c.code == '\r' && at < length && text[at] == '\n');
@@ -39,7 +40,7 @@ static size_t end_of_cluster(const uint8_t *classes, const uint8_t *text, size_t
         linked = consonant && !(class & TM_CONSONANT) && (linked || class & TM_LINKER);
 
         c = read_character(text + at, length - at);
-        class = classes[c.code];
+        class = entry_for(classes, c.code);
         uint8_t next = class & BREAK_BITS;
         bool joins = (next >= TM_EXTEND && next <= TM_SPACING_MARK) ||
                      (before == TM_PREPENDED && next != TM_BREAKS_ALWAYS) ||
@@ -62,11 +63,14 @@ static rule_match shortest_rule(const character_map *rules, const uint8_t *text,
 static tm_status build(stage *base, tables *tables) {
     precompiled *self = (precompiled *)base;
     self->rules = read_character_map(tables);
-    self->classes = read_classes(tables, "classes", UINT8_MAX);
-    TRY(tables_checked(tables));
+    TRY(read_code_table(&self->classes, tables, "classes", UINT8_MAX));
     for (uint8_t byte = 0; byte < 128; byte++)
         self->has_no_rule[byte] = byte != '\r' && !longest_rule(&self->rules, &byte, 1).used;
     return TM_OK;
+}
+
+static void free_stage(stage *base) {
+    free_code_table(&((precompiled *)base)->classes);
 }
 
 static tm_status edit_by_rules(const stage *base, editor *editor) {
@@ -76,7 +80,7 @@ static tm_status edit_by_rules(const stage *base, editor *editor) {
     for (size_t at = 0, end; at < length; at = end) {
         while (at + 1 < length && (text[at] | text[at + 1]) < 0x80 && self->has_no_rule[text[at]])
             at++;
-        end = end_of_cluster(self->classes, text, at, length);
+        end = end_of_cluster(&self->classes, text, at, length);
         size_t width = read_character(text + at, length - at).width;
         if (end - at > width && end - at <= LONGEST_WHOLE) {
             rule_match rule = shortest_rule(&self->rules, text + at, end - at);
@@ -95,4 +99,5 @@ static tm_status edit_by_rules(const stage *base, editor *editor) {
     return TM_OK;
 }
 
-STAGE(precompiled, sizeof(precompiled), build, .run = run_normalizers, .edit = edit_by_rules);
+STAGE(precompiled, sizeof(precompiled), build, free_stage, .run = run_normalizers,
+      .edit = edit_by_rules);

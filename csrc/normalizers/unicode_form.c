@@ -1,50 +1,67 @@
-// Unicode's normalization forms: decompose, put the marks in order, and for NFC and NFKC compose.
+// The twin of reference/algorithms/unicode_forms.py.
 //
-// Most characters are stable: the form leaves them alone. Only each run of the others is worked on,
-// with the character before it.
+// Most characters are stable: the form leaves them alone. So it does marks that are already in
+// order. Only a run that has anything else is worked on, with the character before it.
 //
-// Tables: a mapping, of the decompositions; classes, with each code point's combining class, which
-// is 0 only if it is stable; and compositions, sorted, each as first << 42 | second << 21 | result.
+// Tables: a mapping, of the decompositions; classes, a code table of combining classes and
+// TM_UNSTABLE; and compositions, sorted, each as first << 42 | second << 21 | result.
 #include <stdlib.h>
 
 #include "normalizers/characters.h"
+#include "normalizers/hangul.h"
+#include "normalizers/scan.h"
 
 typedef struct {
     stage base;
     mapping decompositions;
-    const uint8_t *classes;
+    code_table classes;
+    quiet_bytes quiet;
     const uint64_t *compositions;
     uint32_t composition_count;
 } unicode_form;
 
 static tm_status build(stage *base, tables *tables) {
     unicode_form *form = (unicode_form *)base;
-    form->decompositions = read_mapping(tables);
-    form->classes = read_classes(tables, "classes", UINT8_MAX);
     form->compositions =
         read_array(tables, "compositions", sizeof(uint64_t), &form->composition_count);
-    return tables_checked(tables);
+    TRY(read_mapping(&form->decompositions, tables));
+    TRY(read_code_table(&form->classes, tables, "classes", TM_UNSTABLE | UINT8_MAX));
+    find_quiet_bytes(&form->quiet, &form->classes);
+    return TM_OK;
+}
+
+static void free_stage(stage *base) {
+    free_code_table(&((unicode_form *)base)->decompositions.entries);
+    free_code_table(&((unicode_form *)base)->classes);
 }
 
 // A decomposed character is its combining class, its place and its code, so that sorting is stable.
 enum { CODE_WIDTH = 21, CLASS_SHIFT = 56, CODE_MASK = (1 << CODE_WIDTH) - 1 };
 
-static tm_status decompose(const unicode_form *form, substring text, tm_bytes *work) {
-    work->count = 0;
-    for (size_t at = 0; at < text.length;) {
-        character c = read_character(text.bytes + at, text.length - at);
-        substring parts = form->decompositions.entries[c.code] >= TM_FIRST_REPLACEMENT
-                              ? replacement_for(&form->decompositions, c.code)
-                              : (substring){text.bytes + at, c.width};
-        at += c.width;
-        TRY(reserve_bytes(work, parts.length * sizeof(uint64_t)));
-        for (size_t done = 0; done < parts.length; done += c.width) {
-            c = read_character(parts.bytes + done, parts.length - done);
-            uint64_t class = form->classes[c.code] % TM_UNSTABLE_STARTER;
-            size_t place = work->count / sizeof(uint64_t);
-            ((uint64_t *)work->items)[place] = class << CLASS_SHIFT | place << CODE_WIDTH | c.code;
-            work->count += sizeof(uint64_t);
-        }
+static tm_status append_item(const unicode_form *form, uint32_t code, tm_bytes *work) {
+    TRY(reserve_bytes(work, sizeof(uint64_t)));
+    uint64_t class = entry_for(&form->classes, code) % TM_UNSTABLE;
+    size_t place = work->count / sizeof(uint64_t);
+    ((uint64_t *)work->items)[place] = class << CLASS_SHIFT | place << CODE_WIDTH | code;
+    work->count += sizeof(uint64_t);
+    return TM_OK;
+}
+
+static tm_status decompose(const unicode_form *form, uint32_t code, tm_bytes *work) {
+    if (is_syllable(code)) {
+        uint32_t jamo[MOST_JAMO];
+        for (size_t i = 0, count = decompose_syllable(code, jamo); i < count; i++)
+            TRY(append_item(form, jamo[i], work));
+        return TM_OK;
+    }
+    uint16_t entry = entry_for(&form->decompositions.entries, code);
+    if (entry < TM_FIRST_REPLACEMENT)
+        return append_item(form, code, work);
+    substring parts = replacement_for(&form->decompositions, entry);
+    for (size_t at = 0; at < parts.length;) {
+        character part = read_character(parts.bytes + at, parts.length - at);
+        TRY(append_item(form, part.code, work));
+        at += part.width;
     }
     return TM_OK;
 }
@@ -64,6 +81,9 @@ static void order_marks(uint64_t *items, size_t count) {
 
 // 0 if the two make none.
 static uint32_t composite(const unicode_form *form, uint64_t first, uint64_t second) {
+    uint32_t syllable = composite_syllable(first & CODE_MASK, second & CODE_MASK);
+    if (syllable)
+        return syllable;
     uint64_t pair = (first & CODE_MASK) << CODE_WIDTH | (second & CODE_MASK);
     const uint64_t *low = form->compositions;
     for (size_t size = form->composition_count; size > 1; size -= size / 2)
@@ -89,18 +109,14 @@ static size_t compose(const unicode_form *form, uint64_t *items, size_t count) {
     return end - items;
 }
 
-static uint32_t write_character(uint8_t *out, uint32_t code) {
-    static const uint8_t leads[] = {0, 0xC0, 0xE0, 0xF0};
-    uint32_t more = (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
-    for (uint32_t at = more; at; at--, code >>= 6)
-        out[at] = 0x80 | (code & 0x3F);
-    out[0] = leads[more] | code;
-    return more + 1;
-}
-
 static tm_status edit_run(const unicode_form *form, editor *editor, size_t start, size_t end) {
     tm_bytes *work = editor->work;
-    TRY(decompose(form, (substring){editor->text + start, end - start}, work));
+    work->count = 0;
+    for (size_t at = start; at < end;) {
+        character c = read_character(editor->text + at, end - at);
+        TRY(decompose(form, c.code, work));
+        at += c.width;
+    }
     uint64_t *items = (uint64_t *)work->items;
     size_t count = work->count / sizeof *items, length = 0;
     order_marks(items, count);
@@ -108,30 +124,28 @@ static tm_status edit_run(const unicode_form *form, editor *editor, size_t start
         count = compose(form, items, count);
     for (size_t i = 0; i < count; i++) // in place, as an item is wider than any character
         length += write_character(work->items + length, items[i] & CODE_MASK);
-    return edit(editor, start, end, (substring){work->items, length});
+    bool is_same = length == end - start && !memcmp(work->items, editor->text + start, length);
+    return is_same ? TM_OK : edit(editor, start, end, (substring){work->items, length});
 }
 
 static tm_status edit_to_form(const stage *base, editor *editor) {
     const unicode_form *form = (const unicode_form *)base;
-    const uint8_t *text = editor->text, *classes = form->classes;
-    size_t length = editor->length;
-    for (size_t at = 0; at < length;) {
-        if (length - at >= 8 && !(load64(text + at) & 0x8080808080808080)) {
-            at += 8;
-            continue;
+    scan scan = start_scan(&form->classes, &form->quiet, editor->text, editor->length);
+    for (listed c = next_listed(&scan); c.entry;) {
+        size_t start = c.start, end = c.end;
+        bool may_change = false;
+        for (uint16_t last = 0; c.entry && c.start <= end; c = next_listed(&scan)) {
+            may_change |= c.entry >= TM_UNSTABLE || c.entry < last;
+            last = c.entry;
+            end = c.end > end ? c.end : end;
         }
-        size_t start = at;
-        character c;
-        while (at < length && classes[(c = read_character(text + at, length - at)).code])
-            at += c.width;
-        if (at == start) {
-            at += c.width;
-        } else {
-            size_t before = start ? previous_character(text, start) : 0;
-            TRY(edit_run(form, editor, before > editor->done ? before : editor->done, at));
+        if (may_change) {
+            size_t before = start ? previous_character(editor->text, start) : 0;
+            TRY(edit_run(form, editor, before > editor->done ? before : editor->done, end));
         }
     }
     return TM_OK;
 }
 
-STAGE(unicode_form, sizeof(unicode_form), build, .run = run_normalizers, .edit = edit_to_form);
+STAGE(unicode_form, sizeof(unicode_form), build, free_stage, .run = run_normalizers,
+      .edit = edit_to_form);

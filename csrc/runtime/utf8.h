@@ -27,6 +27,16 @@ ALWAYS_INLINE character read_character(const uint8_t *at, size_t room) {
     return (character){smaller(code, CODE_POINTS - 1), 4};
 }
 
+// Returns its width.
+ALWAYS_INLINE uint32_t write_character(uint8_t *out, uint32_t code) {
+    static const uint8_t leads[] = {0, 0xC0, 0xE0, 0xF0};
+    uint32_t more = (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
+    for (uint32_t at = more; at; at--, code >>= 6)
+        out[at] = 0x80 | (code & 0x3F);
+    out[0] = leads[more] | code;
+    return more + 1;
+}
+
 ALWAYS_INLINE bool continues_character(uint8_t byte) {
     return (byte & 0xC0) == 0x80;
 }

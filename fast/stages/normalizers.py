@@ -7,7 +7,7 @@ from ...reference.algorithms.byte_alphabet import ALPHABET
 from ...reference.algorithms.character_map import CharacterMap
 from ...reference.pipeline import normalizers
 from ..core import CStage, Tables, utf8_strings
-from . import unicode_tables
+from . import character_tables
 from .in_python import NoTwinError, in_python
 from .spelling import Spelling
 from .splits.tables import pattern_tables
@@ -18,12 +18,26 @@ RUN_OF_SPACES = " {2,}"  # with which converted SentencePiece models collapse sp
 def compile_normalizers(
     stages: Sequence[normalizers.Normalizer], spelling: Spelling = Spelling.PLAIN
 ) -> list[CStage]:
-    try:
-        return [twin_of(stage, spelling) for stage in stages]
-    except NoTwinError as error:
-        # All of them, since C stops at a text that has become empty, and such a stage may not.
-        editors = [stage.edits for stage in stages]
-        return [in_python(lambda segment, _: [segment.edited(editors)], error.args[0])]
+    """A stage that has no twin runs in Python, and the others in C."""
+    chain, causes = [], []
+    for stage in stages:
+        try:
+            chain.append(twin_of(stage, spelling))
+        except NoTwinError:
+            chain.append(_in_python([stage], cause=stage))
+            causes.append(stage)
+    if not causes:
+        return chain
+    # An empty text goes neither into Python nor out of it. So where a stage makes something of an
+    # empty text, as the pattern `x*` does, all the stages up to it must run on the same side.
+    count = max((n for n, stage in enumerate(stages, start=1) if stage.normalize("")), default=0)
+    if causes[0] in stages[:count]:
+        return [_in_python(stages[:count], causes[0]), *chain[count:]]
+    return chain
+
+
+def _in_python(stages: Sequence[normalizers.Normalizer], cause: normalizers.Normalizer) -> CStage:
+    return in_python(lambda segment, _: [segment.edited(stage.edits for stage in stages)], cause)
 
 
 def twin_of(stage: normalizers.Normalizer, spelling: Spelling = Spelling.PLAIN) -> CStage:
@@ -43,13 +57,13 @@ def twin_of(stage: normalizers.Normalizer, spelling: Spelling = Spelling.PLAIN) 
         case normalizers.SpellBytes():
             return CStage("spell_bytes", {"alphabet": utf8_strings(ALPHABET)})
         case normalizers.EachOf():
-            return CStage("characters", unicode_tables.each_of_tables(stage))
+            return CStage("characters", character_tables.each_of_tables(stage))
         case normalizers.Lowercase():
-            return CStage("characters", unicode_tables.lowercase_tables())
+            return CStage("characters", character_tables.lowercase_tables())
         case normalizers.UnicodeForm():
-            return CStage("unicode_form", unicode_tables.form_tables(stage))
+            return CStage("unicode_form", character_tables.form_tables(stage.form))
         case normalizers.Precompiled(rules):
-            classes = unicode_tables.grapheme_classes()
+            classes = character_tables.grapheme_table()
             return CStage("precompiled", {"classes": classes, **_map_tables(rules)})
         case normalizers.SentencePieceNormalizer(settings):
             short_marks = {"short_marks": spelling is Spelling.SHORT_MARKS}

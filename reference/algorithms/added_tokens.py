@@ -18,13 +18,9 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-import regex
-
 from ..fork_safety import lazy
-
-WORD_CHARACTER = regex.compile(r"\w")
-WHITESPACE = regex.compile(r"\s*")
-WHITESPACE_BACKWARDS = regex.compile(r"(?r)\s*")
+from ..unicode.components import members, whitespace
+from ..unicode.ranges import contains
 
 
 class AddedToken(NamedTuple):
@@ -75,9 +71,9 @@ class TokenFinder:
             else:
                 before, after = start, end
                 if token and token.lstrip:
-                    before -= _run_length(WHITESPACE_BACKWARDS, text, done, start)
+                    before = done + len(text[done:start].rstrip(whitespace()))
                 if token and token.rstrip:
-                    after += _run_length(WHITESPACE, text, end, len(text))
+                    after = _after_whitespace(text, end)
                 if done < before:
                     yield Found(done, before, None)
                 yield Found(start, end, token)
@@ -93,8 +89,11 @@ class TokenFinder:
 
 
 def _touches_word(text: str, start: int, end: int) -> bool:
-    return bool(WORD_CHARACTER.search(text[start - 1 : start] + text[end : end + 1]))
+    neighbours = text[start - 1 : start] + text[end : end + 1]
+    return any(contains(members("word_characters"), character) for character in neighbours)
 
 
-def _run_length(pattern: regex.Pattern[str], text: str, start: int, end: int) -> int:
-    return len(run[0]) if (run := pattern.match(text, start, end)) else 0
+def _after_whitespace(text: str, place: int) -> int:
+    while place < len(text) and text[place] in whitespace():
+        place += 1
+    return place

@@ -19,6 +19,8 @@ CharacterClass = Literal[
     "punctuation",  # for Punctuation and BERT: Unicode 16's, and ASCII's symbols
     "word_characters",  # for `single_word`: Unicode 18's letters, and 8's marks, digits and `_`
     "accents",  # for StripAccents: Unicode 9's marks
+    "nmt_controls",
+    "nmt_spaces",
     "bert_controls",  # Unicode 8's control, format and private characters, and U+FFFD
     "bert_spaces",
     "bert_chinese",
@@ -29,6 +31,12 @@ CharacterClass = Literal[
 @cache
 def members(class_: CharacterClass) -> Ranges:
     return parsed(table("tokenizers/classes")[class_])
+
+
+@cache
+def whitespace() -> str:
+    """Return its members in the shape that `str.strip` takes."""
+    return "".join(chr(code) for run in members("whitespace") for code in run)
 
 
 @cache

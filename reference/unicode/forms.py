@@ -1,40 +1,68 @@
-"""The tables of the normalization forms. They are Unicode 17's, as in `tokenizers` 1.0.
+"""The tables of the normalization forms. Korean syllables are in no mapping: see `hangul`.
 
-Korean syllables are in none of the mappings: see `hangul`.
+Unicode never changes how an assigned character is normalized. So an older version's tables are the
+newest ones, less the characters that came later:
+
+>>> decompositions(Form("NFKD"))[ord("㋿")], ord("㋿") in decompositions(Form("NFKD", version=9))
+('令和', False)
 """
 
+from collections.abc import Mapping
 from functools import cache
-from typing import Literal
+from typing import Literal, NamedTuple, TypeVar
 
-from .ranges import Ranges, by_code_point, parsed
+from .properties import ranges_of
+from .ranges import Ranges, contains, parsed
 from .tables import mapping, table
 
-Form = Literal["NFC", "NFD", "NFKC", "NFKD"]
+FormName = Literal["NFC", "NFD", "NFKC", "NFKD"]
+Version = Literal[9, 17]
+"""Of Unicode. `tokenizers` 0.23 follows 9, and 1.0 follows 17."""
+NEWEST: Version = 17
+
+_Value = TypeVar("_Value")
+
+
+class Form(NamedTuple):
+    name: FormName
+    version: Version = NEWEST
+
+    @property
+    def composes(self) -> bool:
+        return self.name.endswith("C")
 
 
 @cache
-def decompositions(compatibility: bool) -> dict[int, str]:
+def decompositions(form: Form) -> Mapping[int, str]:
     """Return what each code point comes apart into, all the way down."""
-    canonical = mapping(table("17/forms")["canonical"])
-    return canonical | mapping(table("17/forms")["compatibility"]) if compatibility else canonical
+    parts = mapping(table("17/forms")["canonical"])
+    if "K" in form.name:
+        parts |= mapping(table("17/compatibility")["compatibility"])
+    return _assigned_in(form.version, parts)
 
 
 @cache
-def composites() -> dict[str, str]:
+def composites(form: Form) -> Mapping[str, str]:
     """Map each pair of characters that compose to the one that they make."""
-    return {pair: chr(code) for code, pair in mapping(table("17/forms")["composites"]).items()}
-
-
-def marks() -> dict[int, Ranges]:
-    """Return the code points of each combining class but 0."""
-    return {int(class_): parsed(ranges) for class_, ranges in table("17/combining_classes").items()}
+    pairs = mapping(table("17/forms")["composites"]) if form.composes else {}
+    return {pair: chr(code) for code, pair in _assigned_in(form.version, pairs).items()}
 
 
 @cache
-def combining_classes() -> bytearray:
-    return by_code_point(marks())
+def combining_classes(form: Form) -> Mapping[int, int]:
+    """Return the class of each code point whose class is not 0."""
+    listed = table("17/combining_classes").items()
+    classes = {code: int(n) for n, ranges in listed for run in parsed(ranges) for code in run}
+    return _assigned_in(form.version, classes)
 
 
 def unstable(form: Form) -> Ranges:
-    """Return the code points that the form may change, move, or join to the one before."""
-    return parsed(table("17/forms")[f"unstable in {form}"])
+    """Return the code points that the form may change, or join to the one before."""
+    return parsed(table("17/forms")[f"unstable in {form.name}"])
+
+
+def _assigned_in(version: Version, by_code: dict[int, _Value]) -> dict[int, _Value]:
+    if version == NEWEST:
+        return by_code
+    assigned = ranges_of(f"age={version}.0")
+    return {code: value for code, value in by_code.items() if contains(assigned, chr(code))}

@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from .ranges import by_code_point, parsed
+from .ranges import Ranges, by_code_point, parsed
 from .tables import table
 
 # A letter for each class. Where two hold a character, the later one counts.
@@ -27,8 +27,11 @@ LETTERS = {
 }
 
 
+def grapheme_class(name: str) -> Ranges:
+    return parsed(table("17/graphemes")[name])
+
+
 @cache
 def grapheme_classes() -> bytearray:
     """Return the letter of each code point's class, or 0 for an ordinary character."""
-    ranges = table("17/graphemes")
-    return by_code_point({ord(letter): parsed(ranges[name]) for name, letter in LETTERS.items()})
+    return by_code_point({ord(letter): grapheme_class(name) for name, letter in LETTERS.items()})

@@ -59,3 +59,8 @@ def by_code_point(classes: Mapping[int, Ranges]) -> bytearray:
         for run in ranges:
             table[run.start : run.stop] = bytes([class_]) * len(run)
     return table
+
+
+def bracketed(ranges: Ranges) -> str:
+    """Return the pattern, for `re`, that matches one of these characters."""
+    return "[" + "".join(rf"\U{run[0]:08X}-\U{run[-1]:08X}" for run in ranges) + "]"

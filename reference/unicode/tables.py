@@ -4,7 +4,6 @@ A table is a list of entries, `name: value`. A long value goes on in indented li
 text until they are asked for, since a model needs few of them.
 """
 
-import re
 from functools import cache
 from pathlib import Path
 
@@ -14,7 +13,7 @@ DATA = Path(__file__).parent / "data"
 @cache
 def table(name: str) -> dict[str, str]:
     text = (DATA / f"{name}.txt").read_text(encoding="ascii").replace("\n    ", " ")
-    return dict(re.findall(r"(?m)^([^#:\n]+):(.*)", text))
+    return dict(line.split(":") for line in text.splitlines() if not line.startswith("#"))
 
 
 def mapping(value: str) -> dict[int, str]:

@@ -54,13 +54,15 @@ def classes() -> dict[str, str]:
     flags = dict.fromkeys(["special", "normalized", "lstrip", "rstrip"], False)
     token = {"id": 1, "content": "<>", "single_word": True} | flags
     cleaned, decomposed = changed_by_bert("clean_text"), changed_by("NFD")
-    unaccented = changed_by_bert("strip_accents")
+    unaccented, by_nmt = changed_by_bert("strip_accents"), changed_by("Nmt")
     found = {
         "whitespace": giving(2, "a{}a", pre_tokenizer={"type": "WhitespaceSplit"}),
         "digits": giving(3, "a{}a", pre_tokenizer={"type": "Digits", "individual_digits": True}),
         "punctuation": giving(3, "a{}a", pre_tokenizer={"type": "BertPreTokenizer"}),
         "word_characters": giving(1, "{}<>", added_tokens=[token]),
         "accents": list(changed_by("StripAccents")),
+        "nmt_controls": [c for c, new in by_nmt.items() if not new],
+        "nmt_spaces": [c for c, new in by_nmt.items() if new],
         "bert_controls": [c for c, new in cleaned.items() if not new],
         "bert_spaces": [c for c, new in cleaned.items() if new],
         "bert_chinese": list(changed_by_bert("handle_chinese_chars")),

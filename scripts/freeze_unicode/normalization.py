@@ -41,13 +41,13 @@ def decompositions(form: str, unlike: dict[str, str]) -> dict[str, str]:
 
 
 def unstable(form: str) -> str:
-    """Return what the form may change, move, or join to the character before."""
+    """Return what the form may change, or join to the character before."""
     seconds = {pair[1] for pair in pairs().values()} | set(map(chr, [*VOWELS, *TRAILS]))
 
     def is_unstable(character: str) -> bool:
         first = ucd.normalize(form.replace("C", "D"), character)[0]
         joins = form.endswith("C") and first in seconds
-        return joins or ucd.combining(first) > 0 or ucd.normalize(form, character) != character
+        return joins or ucd.normalize(form, character) != character
 
     return as_ranges(filter(is_unstable, ASSIGNED))
 
@@ -65,11 +65,12 @@ def main() -> None:
     canonical = decompositions("NFD", unlike={})
     forms = {
         "canonical": as_mapping(canonical),
-        "compatibility": as_mapping(decompositions("NFKD", unlike=canonical)),
         "composites": as_mapping(pairs()),
     }
     forms |= {f"unstable in {form}": unstable(form) for form in ("NFC", "NFD", "NFKC", "NFKD")}
     write_table("17/forms", SOURCE, forms)
+    compatibility = as_mapping(decompositions("NFKD", unlike=canonical))
+    write_table("17/compatibility", SOURCE, {"compatibility": compatibility})
     write_table("17/combining_classes", SOURCE, combining_classes())
     write_table("17/graphemes", SOURCE, grapheme_classes())
 

@@ -7,7 +7,7 @@ from tokenmirror.reference.unicode.ranges import CODE_POINTS, union, written
 from tokenmirror.reference.unicode.tables import DATA
 
 CHARACTERS = [chr(code) for code in range(CODE_POINTS) if not 0xD800 <= code < 0xE000]
-CREDIT = "Unicode's data is copyright Unicode, Inc., under the Unicode License v3."
+CREDIT = "Unicode's data is copyright Unicode, Inc. See ../LICENSE.txt."
 WIDTH = 100
 
 

@@ -15,7 +15,6 @@ from scenarios import TEXTS
 from tokenmirror import fast
 from tokenmirror.fast.stages.jieba_state import WORTH_A_COPY, current_segmenter
 from tokenmirror.fast.stages.segmenter import CSegmenter, stock_segmenter
-from tokenmirror.fast.stages.unicode_tables import every_code_point
 from tokenmirror.reference.algorithms import jieba_hmm
 from tokenmirror.reference.algorithms.jieba_cut import Segmenter
 from tokenmirror.reference.algorithms.jieba_route import Dictionary
@@ -53,7 +52,7 @@ def test_words_of_the_dictionary_side_by_side(own_cut):
 
 def test_every_code_point():
     """Between two letters, a character shows whether it is in a block."""
-    everything = every_code_point()
+    everything = "".join(map(chr, range(0x110000)))
     for text in everything[0xA000:], "a".join(everything[:0x4E00]), "a".join(everything[:0xA100]):
         assert fast.cut(text) == jieba.lcut(text)
 

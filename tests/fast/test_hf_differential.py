@@ -136,7 +136,8 @@ patterns = st.sampled_from(
     [r"\s+", "a*", "ab|b", r"\w+", r"\W", r"\b", "a$", r"(?<=a)b?", r"[\w.]{2}", r"\x{E9}|(?i:A)"]
 )
 normalizers = st.one_of(
-    st.sampled_from(["NFC", "NFD", "NFKC", "NFKD", "Lowercase", "ByteLevel"]).map(part),
+    st.sampled_from(["NFC", "NFD", "NFKC", "NFKD", "Lowercase"]).map(part),
+    st.sampled_from(["StripAccents", "Nmt", "ByteLevel"]).map(part),
     st.builds(bert_normalizer, flags, flags, st.none() | flags, flags),
     st.builds(part, st.just("Strip"), strip_left=flags, strip_right=flags),
     st.builds(part, st.just("Prepend"), prepend=words),

@@ -25,7 +25,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from strategies import FRAGMENTS, WIDE_FRAGMENTS, across_boundaries
 
-from tokenmirror.fast.stages.unicode_tables import every_code_point
 from tokenmirror.reference.algorithms.byte_alphabet import ALPHABET
 
 
@@ -35,7 +34,7 @@ def is_uniform(character):
 
 CHARACTERS = [
     c
-    for code, c in enumerate(every_code_point())
+    for code, c in enumerate(map(chr, range(0x110000)))
     if not 0xD800 <= code < 0xE000 and (code < 0x1200 or code % 211 == 0 or not is_uniform(c))
 ]
 ASSIGNED = [c for c in CHARACTERS if unicodedata.category(c) != "Cn"]

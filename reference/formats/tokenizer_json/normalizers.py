@@ -4,6 +4,8 @@ import base64
 
 from ...algorithms.character_map import CharacterMap
 from ...pipeline.normalizers import (
+    NMT,
+    STRIP_ACCENTS,
     Lowercase,
     Normalizer,
     Precompiled,
@@ -33,6 +35,10 @@ def _normalizer(node: Node) -> list[Normalizer]:
             return [UnicodeForm(node.type)]
         case "Lowercase":
             return [Lowercase()]
+        case "StripAccents":
+            return [STRIP_ACCENTS]
+        case "Nmt":
+            return [*NMT]
         case "ByteLevel":
             return [SpellBytes()]
         case "Prepend":

@@ -2,7 +2,7 @@
 
 from .base import Normalizer, normalize
 from .bert import bert_normalizers
-from .characters import EachOf, Lowercase
+from .characters import NMT, STRIP_ACCENTS, EachOf, Lowercase
 from .precompiled import Precompiled
 from .prepend import Prepend
 from .replace import Replace, ReplacePattern
@@ -12,6 +12,8 @@ from .unicode_form import UnicodeForm
 from .whitespace import MarkWhitespace, Strip
 
 __all__ = [
+    "NMT",
+    "STRIP_ACCENTS",
     "EachOf",
     "Lowercase",
     "MarkWhitespace",

@@ -1,12 +1,13 @@
 """Normalizers that change one character at a time."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
-import regex
-
 from ...fork_safety import lazy
+from ...unicode.components import CharacterClass, lowercase, members
+from ...unicode.ranges import Ranges, bracketed
 from ..cutting import CutRule
 from ..segment import Edit
 from .base import Normalizer, rule_by_character
@@ -17,7 +18,9 @@ class Lowercase(Normalizer):
     """One character at a time, so a Σ at the end of a word becomes σ like any other."""
 
     def edits(self, text: str) -> Iterator[Edit]:
-        return (Edit(at, at + 1, c.lower()) for at, c in enumerate(text) if c.lower() != c)
+        lower = lowercase()
+        codes = enumerate(map(ord, text))
+        return (Edit(at, at + 1, lower[code]) for at, code in codes if code in lower)
 
     def cut_rule(self, later: CutRule) -> CutRule:
         return rule_by_character(self, later)
@@ -25,28 +28,32 @@ class Lowercase(Normalizer):
 
 @dataclass(frozen=True)
 class EachOf(Normalizer):
-    """Replaces the characters of some ranges. In the replacement, `{}` is the character itself.
+    """Replaces the characters of a class. In the replacement, `{}` is the character itself.
 
-    >>> EachOf("30-39 61", " {} ").normalize("a1b23")
-    ' a  1 b 2  3 '
+    >>> EachOf("digits", " {} ").normalize("a1b23")
+    'a 1 b 2  3 '
     """
 
-    hexadecimal_ranges: str
+    class_: CharacterClass
     replacement: Literal["", " ", " {} "]
 
-    @lazy
-    def ranges(self) -> list[range]:
-        ends = [part.split("-") for part in self.hexadecimal_ranges.split()]
-        return [range(int(pair[0], 16), int(pair[-1], 16) + 1) for pair in ends]
+    @property
+    def ranges(self) -> Ranges:
+        return members(self.class_)
 
     def edits(self, text: str) -> Iterator[Edit]:
-        members = self._members.finditer(text)
-        return (Edit(*member.span(), self.replacement.format(member[0])) for member in members)
+        found = self._member.finditer(text)
+        return (Edit(*member.span(), self.replacement.format(member[0])) for member in found)
 
     @lazy
-    def _members(self) -> regex.Pattern[str]:
-        spelled = (rf"\U{codes[0]:08X}-\U{codes[-1]:08X}" for codes in self.ranges)
-        return regex.compile(f"[{''.join(spelled)}]")
+    def _member(self) -> re.Pattern[str]:
+        return re.compile(bracketed(self.ranges))
 
     def cut_rule(self, later: CutRule) -> CutRule:
         return rule_by_character(self, later)
+
+
+STRIP_ACCENTS = EachOf("accents", "")
+"""It drops marks that stand by themselves, so it leaves `é` unless NFD has taken that apart."""
+NMT = EachOf("nmt_controls", ""), EachOf("nmt_spaces", " ")
+"""The cleaning of Google's neural machine translation."""

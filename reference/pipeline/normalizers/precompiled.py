@@ -8,33 +8,14 @@ that starts it. In any other, each character is looked up alone. So with the rul
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache
-
-import regex
 
 from ...algorithms.character_map import CharacterMap
+from ...algorithms.graphemes import clusters
+from ...unicode.grapheme_classes import grapheme_class, grapheme_classes
 from ..cutting import CutRule, after_visible
 from ..segment import Edit
 from .base import Normalizer
-from .unicode_form import is_inert
 
-# Unicode 17's rules. `regex`'s own \X follows later ones, which join more in Indic scripts.
-GRAPHEME = regex.compile(
-    r"""
-    \r\n | [\r\n\p{GCB=Control}]
-    | \p{GCB=Prepend}*
-      (?: \p{GCB=L}* (?: \p{GCB=V}+ | \p{GCB=LV} \p{GCB=V}* | \p{GCB=LVT} ) \p{GCB=T}*
-        | \p{GCB=L}+ | \p{GCB=T}+
-        | \p{GCB=Regional_Indicator}{2}
-        | \p{Extended_Pictographic} (?: \p{GCB=Extend}*+ \u200d \p{Extended_Pictographic} )*
-        | \p{InCB=Consonant}
-          (?: (?: \p{InCB=Extend}*+ (?=\p{GCB=Extend}) \p{InCB=Linker} )++
-              \p{InCB=Extend}*+ \p{InCB=Consonant} )*
-        | [^\r\n\p{GCB=Control}] )
-      [\p{GCB=Extend}\u200d\p{GCB=SpacingMark}]*
-    """,
-    regex.VERBOSE,
-)
 LONGEST_WHOLE = 5  # in bytes
 
 
@@ -43,18 +24,18 @@ class Precompiled(Normalizer):
     rules: CharacterMap
 
     def edits(self, text: str) -> Iterator[Edit]:
-        for cluster in GRAPHEME.finditer(text):
-            data = cluster[0].encode()
+        for start, end in clusters(text):
+            data = text[start:end].encode()
             if len(data) <= LONGEST_WHOLE and (rule := self.rules.shortest_rule(data)):
-                yield Edit(*cluster.span(), rule.replacement)
-            elif len(cluster[0]) > 1:
-                for at, character in enumerate(cluster[0], cluster.start()):
+                yield Edit(start, end, rule.replacement)
+            elif end - start > 1:
+                for at, character in enumerate(text[start:end], start):
                     if rule := self.rules.shortest_rule(character.encode()):
                         yield Edit(at, at + 1, rule.replacement)
 
     def cut_rule(self, later: CutRule) -> CutRule | None:
         # A few signs take the next character into their cluster, where a rule could replace it.
-        signs = (sign.encode() for sign in _prefix_signs())
+        signs = (chr(code).encode() for run in grapheme_class("GCB=Prepend") for code in run)
         if any(self.rules.shortest_rule(s) or self.rules.starts_longer_rule(s) for s in signs):
             return None
         # A cluster that starts with a space may be replaced whole, by a longer rule.
@@ -62,11 +43,11 @@ class Precompiled(Normalizer):
         new = self.normalize
         return after_visible(
             lambda a, b: (
-                is_inert(a) and new(a) == a and b in ends and new(b) != "" and later(a, new(b)[0])
+                b in ends and _is_plain(a) and new(a) == a and new(b) != "" and later(a, new(b)[0])
             )
         )
 
 
-@cache
-def _prefix_signs() -> list[str]:
-    return regex.findall(r"\p{Grapheme_Cluster_Break=Prepend}", "".join(map(chr, range(0x20000))))
+def _is_plain(character: str) -> bool:
+    """Say whether no rule for clusters names it, so that it does not join the one before."""
+    return not grapheme_classes()[ord(character)]

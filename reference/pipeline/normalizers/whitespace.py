@@ -1,19 +1,13 @@
 """Dropping whitespace at the ends of a text, and marking it within."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-import regex
-
+from ...unicode.components import whitespace
 from ..cutting import CutRule, after_visible
 from ..segment import Edit
 from .base import Normalizer, rule_by_character
-
-WHITESPACE = "\t\n\v\f\r \x85\xa0\u1680\u2028\u2029\u202f\u205f\u3000" + "".join(
-    map(chr, range(0x2000, 0x200B))
-)
-"""Unicode's White_Space. `str.isspace` takes four control characters more."""
-RUN = regex.compile(r"\s+")
 
 
 @dataclass(frozen=True)
@@ -22,8 +16,8 @@ class Strip(Normalizer):
     right: bool = False
 
     def edits(self, text: str) -> list[Edit]:
-        end = len(text.rstrip(WHITESPACE)) if self.right else len(text)
-        start = end - len(text[:end].lstrip(WHITESPACE)) if self.left else 0
+        end = len(text.rstrip(whitespace())) if self.right else len(text)
+        start = end - len(text[:end].lstrip(whitespace())) if self.left else 0
         return [Edit(0, start, ""), Edit(end, len(text), "")]
 
     def cut_rule(self, later: CutRule) -> CutRule:
@@ -41,7 +35,7 @@ class MarkWhitespace(Normalizer):
     mark: str
 
     def edits(self, text: str) -> Iterator[Edit]:
-        for run in RUN.finditer(text):
+        for run in re.finditer(f"[{whitespace()}]+", text):
             yield Edit(*run.span(), "" if text.startswith(self.mark, run.end()) else self.mark)
 
     def cut_rule(self, later: CutRule) -> CutRule:

@@ -92,6 +92,7 @@ def tokenizer_json(choices):
         return choices.pick(
             [
                 *map(hf.part, ["NFC", "NFD", "NFKC", "NFKD", "Lowercase"]),
+                *map(hf.part, ["StripAccents", "Nmt", "ByteLevel"]),
                 hf.bert_normalizer(lowercase=choices.flag()),
                 hf.part("Strip", strip_left=choices.flag(), strip_right=choices.flag()),
                 hf.part("Prepend", prepend=word()),

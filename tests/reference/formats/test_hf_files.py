@@ -40,8 +40,7 @@ def unigram(vocab, unk_id=0):
 
 
 REFUSED = {
-    "type 'Nmt' in its normalizer.normalizers.0.,": small(normalizers=[part("Nmt")]),
-    "type 'StripAccents'": small(normalizers=[part("StripAccents")]),
+    "type 'Reverse' in its normalizer.normalizers.0.,": small(normalizers=[part("Reverse")]),
     "'Whitespace' after ByteLevel": small(pre=[byte_level(), part("Whitespace")]),
     "more than 32 pre-tokenizers": small(pre=[part("Digits")] * 33),
     "behavior 'Dropped'": small(pre=[split("a", "Dropped")]),
