@@ -103,4 +103,4 @@ class Source(NamedTuple):
 def check_source_stamp(state: dict[str, Any], what: str = "this pickle") -> None:
     check_stamp(state, what, newest=FORMAT)
     if state["format"] == FORMAT and "folder" not in state:
-        raise ValueError(f"{what} claims format {FORMAT}, but lacks that format's fields")
+        raise ValueError(f"{what} has format {FORMAT}, but lacks that format's fields")
