@@ -58,11 +58,24 @@ def new_engine(stages: Sequence[CStage], piece_count: int) -> Handle:
 
 
 def new_object(type_name: str, tables: Tables) -> Handle:
-    """Make a `tm_decoder` or a `tm_jieba`."""
+    """Make an object that needs only tables, such as a `tm_jieba`."""
     borrowed: list[object] = []
     made = ffi.new(f"{type_name} **")
     native.check_status(getattr(lib, f"{type_name}_new")(c_tables(tables, borrowed), made))
     return _owning(made[0], getattr(lib, f"{type_name}_free"), borrowed)
+
+
+def new_decoder(tables: Tables, steps: Sequence[CStage] = ()) -> Handle:
+    """A step that runs no stage has no name."""
+    borrowed: list[object] = []
+    made = ffi.new("tm_decoder **")
+    native.check_status(lib.tm_decoder_new(c_tables(tables, borrowed), made))
+    handle = _owning(made[0], lib.tm_decoder_free, borrowed)
+    for name, step_tables, partner in steps:
+        type_ = getattr(lib, f"tm_stage_{name}") if name else ffi.NULL
+        step = type_, c_tables(step_tables, borrowed), partner
+        native.check_status(lib.tm_decoder_add_step(made[0], step))
+    return handle
 
 
 def _owning(pointer: Any, free: Callable[[Any], None], borrowed: object) -> Handle:

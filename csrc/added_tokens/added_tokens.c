@@ -2,7 +2,7 @@
 //
 // Tables: texts, and for each its entry in pieces and in flags; word_characters, by code point, if
 // any token is TM_SINGLE_WORD; strips_as_python, for whitespace as `str.strip` sees it.
-#include "runtime/stage.h"
+#include "added_tokens/openings.h"
 #include "runtime/trie.h"
 
 typedef struct {
@@ -12,7 +12,7 @@ typedef struct {
     const uint8_t *flags, *word_characters;
     character_test *is_space;
     bool all_special;
-    int only_start; // the byte that all tokens start with, or -1
+    openings openings;
 } added_tokens;
 
 // With the whitespace that it swallows. If there is none, it is NO_PIECE at the end of the text.
@@ -42,24 +42,14 @@ static tm_status build(stage *base, tables *tables) {
         if (self->flags[i] & TM_SINGLE_WORD)
             self->word_characters = read_classes(tables, "word_characters", UINT8_MAX);
         self->all_special &= !!(self->flags[i] & TM_SPECIAL);
-        self->only_start = !i || self->only_start == text.bytes[0] ? text.bytes[0] : -1;
     }
     TRY(tables_checked(tables));
+    openings_build(&self->openings, texts);
     return trie_of_strings(&self->trie, texts);
 }
 
 static void free_stage(stage *base) {
     trie_free(&((added_tokens *)base)->trie);
-}
-
-static size_t next_start(const added_tokens *self, segment text, size_t at) {
-    if (self->only_start >= 0) {
-        const uint8_t *found = memchr(text.bytes + at, self->only_start, text.length - at);
-        return found ? (size_t)(found - text.bytes) : text.length;
-    }
-    while (at < text.length && !has_bit(self->trie.first_bytes, text.bytes[at]))
-        at++;
-    return at;
 }
 
 static bool touches_word(const uint8_t *is_word, segment text, size_t start, size_t end) {
@@ -70,7 +60,7 @@ static bool touches_word(const uint8_t *is_word, segment text, size_t start, siz
 
 static found_token next_token(const added_tokens *self, segment text, size_t from,
                               bool parse_special) {
-    for (size_t at = from; (at = next_start(self, text, at)) < text.length; at++) {
+    for (size_t at = from; (at = next_opening(&self->openings, text, at)) < text.length; at++) {
         trie_match match = trie_longest(&self->trie, text.bytes + at, text.length - at);
         if (!match.length)
             continue;

@@ -1,6 +1,7 @@
 // The quick path for reference/pipeline/decoders/: the whole chain, on a whole list of pieces.
 //
-// The decoders that respell each piece have been run beforehand, on every piece.
+// The decoders that respell each piece have been run beforehand, on every piece. A decoder
+// that has steps runs those on the surfaces, in place of the last three lines below.
 //
 // Tables:
 //   surfaces, traits    what each piece prints, and its TM_ flags. With start_differs, a second
@@ -10,6 +11,7 @@
 //   strip, strip_most   a character to drop from the start of the text, and how often
 //   denormalizes        with the tables of normalizers/sentencepiece.h
 #include "decoders/piece_table.h"
+#include "decoders/steps.h"
 #include "normalizers/sentencepiece.h"
 
 struct tm_decoder {
@@ -20,6 +22,7 @@ struct tm_decoder {
     substring strip;
     bool restores_spaces, denormalizes;
     sentencepiece_normalizer denormalizer;
+    step *steps;
 };
 
 // ---- Before the pieces are joined
@@ -119,6 +122,14 @@ static tm_status join_text(const tm_decoder *self, tm_ids pieces, tm_bytes *work
     return sentencepiece_normalize(&self->denormalizer, work->items, work->count, out);
 }
 
+static tm_status join_by_steps(const tm_decoder *self, tm_ids pieces, piece_list *list,
+                               tm_bytes *out) {
+    for (size_t i = 0; i < pieces.count; i++)
+        TRY(add_piece(list, string_at(self->surfaces, pieces.items[i])));
+    TRY(run_steps(self->steps, list));
+    return append_text(out, (substring){list->text.items, list->text.count});
+}
+
 tm_status tm_decode(const tm_decoder *self, tm_ids *pieces, tm_bytes *out) {
     bool beyond = false;
     for (size_t i = 0; i < pieces->count; i++)
@@ -128,9 +139,10 @@ tm_status tm_decode(const tm_decoder *self, tm_ids *pieces, tm_bytes *out) {
     if (self->restores_spaces && pieces->count)
         TRY(restore_spaces(self, pieces));
     use_start_surfaces(self, pieces);
-    tm_bytes work = {0};
-    tm_status status = join_text(self, *pieces, &work, out);
-    tm_free(work.items);
+    piece_list work = {0};
+    tm_status status = self->steps ? join_by_steps(self, *pieces, &work, out)
+                                   : join_text(self, *pieces, &work.text, out);
+    piece_list_free(&work);
     return status;
 }
 
@@ -164,10 +176,15 @@ tm_status tm_decoder_new(tm_tables given, tm_decoder **decoder) {
     return status;
 }
 
+tm_status tm_decoder_add_step(tm_decoder *decoder, tm_stage step) {
+    return add_step(&decoder->steps, step);
+}
+
 void tm_decoder_free(tm_decoder *decoder) {
     if (decoder) {
         piece_table_free(&decoder->surfaces);
         sentencepiece_free(&decoder->denormalizer);
+        steps_free(decoder->steps);
     }
     tm_free(decoder);
 }

@@ -45,6 +45,21 @@ enum { TM_OPENS_TEXT = 0xFD, TM_TOKEN = 0xFE, TM_END_OF_WORD = 0xFF };
 // The traits of a piece, for CPM-2's spaces and for decoding.
 enum { TM_SPACED_AFTER = 1, TM_SPACED_BEFORE = 2, TM_IS_BYTES = 4, TM_STAYS_AT_START = 8 };
 
+// What a step of decoding does, and which pieces it does it to. See decoders/steps.h.
+typedef enum {
+    TM_STEP_NORMALIZE,
+    TM_STEP_SPACE_OUT,
+    TM_STEP_START_WORDS,
+    TM_STEP_STRIP,
+    TM_STEP_UNSPELL,
+    TM_STEP_BYTE_FALLBACK,
+    TM_STEP_REPAIR_UTF8,
+    TM_STEP_FUSE,
+    TM_STEP_DROP_REPEATS,
+    TM_STEP_DROP_EMPTY,
+} tm_step;
+typedef enum { TM_ALL, TM_FIRST, TM_ALL_BUT_FIRST, TM_LAST, TM_ALL_BUT_LAST } tm_which_pieces;
+
 // What becomes U+FFFD in a run of bytes that is not UTF-8.
 typedef enum { TM_LEAVE_BROKEN, TM_REPLACE_EACH_BYTE, TM_REPLACE_WHOLE_RUN } tm_broken_utf8;
 

@@ -124,6 +124,8 @@ tm_status tm_encode_batch(tm_engine *engine, tm_source source, unsigned flags, u
 typedef struct tm_decoder tm_decoder;
 
 tm_status tm_decoder_new(tm_tables tables, tm_decoder **decoder);
+// Before the decoder is first used. decoders/steps.h lists the tables; the type may be NULL.
+tm_status tm_decoder_add_step(tm_decoder *decoder, tm_stage step);
 void tm_decoder_free(tm_decoder *decoder);
 // It works in `pieces`, and leaves them changed.
 tm_status tm_decode(const tm_decoder *decoder, tm_ids *pieces, tm_bytes *out);

@@ -1,13 +1,17 @@
-"""The quick path of decoding: csrc/decoders/. It takes the decoders in their usual order."""
+"""Decoders in C: csrc/decoders/. The usual order has a quick path, and any other runs in steps."""
 
+import warnings
 from collections import deque
 from collections.abc import Sequence
+from itertools import takewhile
 from typing import Any, NamedTuple, TypeVar
 
 from ...reference.algorithms.byte_alphabet import not_in_alphabet, spell, unspell
 from ...reference.pipeline import Pipeline, decoders
 from ...reference.pipeline.decoders import EachPiece, Fragment
-from ..core import Handle, Tables, byte_strings, lib, new_object, strings, uint32s
+from ..core import Handle, Tables, byte_strings, lib, new_decoder, strings, uint32s
+from .decoder_steps import compile_steps
+from .in_python import NoTwinError
 from .normalizers import sentencepiece_tables
 from .numbering import Numbering
 from .spelling import alphabet_bytes
@@ -16,6 +20,7 @@ Wanted = TypeVar("Wanted")
 
 REPLACED_IN_C = {"each byte": lib.TM_REPLACE_EACH_BYTE, "whole run": lib.TM_REPLACE_WHOLE_RUN}
 REPLACED_BY_PYTHON = {"each character": "replace", "nothing": "strict"}
+RESPELLERS = decoders.JoinWithSpaces, decoders.Metaspace, decoders.NormalizeEach, decoders.StripEach
 
 
 class CDecoder(NamedTuple):
@@ -25,7 +30,33 @@ class CDecoder(NamedTuple):
 
 
 def compile_decoders(pipeline: Pipeline, numbering: Numbering) -> CDecoder | None:
-    """Return None if the decoders come in another order, so that only their streams will do."""
+    """Return None if only the decoders' streams will do."""
+    try:
+        return _in_usual_order(pipeline, numbering) or _in_steps(pipeline, numbering)
+    except NoTwinError as error:
+        name = type(error.args[0]).__name__
+        warnings.warn(
+            f"this model's decoder {name} has no twin in C where it stands. Decoding runs in "
+            "Python, many times more slowly",
+            RuntimeWarning,
+            stacklevel=6,
+        )
+        return None
+
+
+def _in_steps(pipeline: Pipeline, numbering: Numbering) -> CDecoder:
+    """The first decoders need no steps, as far as they can be run beforehand on every piece."""
+    each: list[Any] = list(
+        takewhile(lambda stage: isinstance(stage, RESPELLERS), pipeline.decoders)
+    )
+    steps = list(compile_steps(pipeline.decoders[len(each) :]))
+    fragments = _fragments(pipeline, numbering)
+    if bytes in set(map(type, fragments)):
+        raise NoTwinError(pipeline.decoders[0] if pipeline.decoders else pipeline)
+    return CDecoder(new_decoder(_surface_tables(fragments, each, None), steps), "surrogatepass")
+
+
+def _in_usual_order(pipeline: Pipeline, numbering: Numbering) -> CDecoder | None:
     stages = deque(pipeline.decoders)
 
     def take(kind: type[Wanted]) -> Wanted | None:
@@ -43,7 +74,7 @@ def compile_decoders(pipeline: Pipeline, numbering: Numbering) -> CDecoder | Non
     if utf8 and utf8.replaces in REPLACED_BY_PYTHON:
         if each != [decoders.FromByteLevel()] or restore or strip or last:
             return None
-        handle = new_object("tm_decoder", _byte_level_tables(fragments))
+        handle = new_decoder(_byte_level_tables(fragments))
         return CDecoder(handle, REPLACED_BY_PYTHON[utf8.replaces])
 
     tables: dict[str, Any] = {**_surface_tables(fragments, each, restore)}
@@ -58,7 +89,7 @@ def compile_decoders(pipeline: Pipeline, numbering: Numbering) -> CDecoder | Non
         tables |= {"strip": strip.character, "strip_most": min(strip.most, 2**32 - 1)}
     if last:
         tables |= {"denormalizes": True, **sentencepiece_tables(last.settings)}
-    return CDecoder(new_object("tm_decoder", tables), "surrogatepass")
+    return CDecoder(new_decoder(tables), "surrogatepass")
 
 
 def _fragments(pipeline: Pipeline, numbering: Numbering) -> list[Fragment]:

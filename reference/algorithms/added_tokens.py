@@ -15,7 +15,8 @@ Without `parse_special` a special token is left as text, and nothing is looked f
 """
 
 import re
-from collections.abc import Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from ..fork_safety import lazy
@@ -51,7 +52,7 @@ class TokenFinder:
     def __init__(
         self, tokens: Iterable[AddedToken], decoys: Iterable[tuple[int, str]] = ()
     ) -> None:
-        """A decoy is a length and a pattern. It competes like a token, and comes out as text."""
+        """A decoy is a length and a pattern. It starts and competes like a token, but is text."""
         self.by_text = {token.text: token for token in tokens if token.text}
         self._decoys = list(decoys)
         self._all_special = all(token.special for token in self.by_text.values())
@@ -62,8 +63,8 @@ class TokenFinder:
     def find(self, text: str, parse_special: bool) -> Iterator[Found]:
         """Yield the tokens and the text between them, less the whitespace that they swallow."""
         done = place = 0
-        while self.may_match(parse_special) and (match := self._pattern.search(text, place)):
-            token, (start, end) = self.by_text.get(match[0]), match.span()
+        while self.may_match(parse_special) and (match := self._next_match(text, place)):
+            start, end, token = match
             if token and token.special and not parse_special:
                 place = end
             elif token and token.single_word and _touches_word(text, start, end):
@@ -81,11 +82,34 @@ class TokenFinder:
         if done < len(text):
             yield Found(done, len(text), None)
 
+    def _next_match(self, text: str, place: int) -> Found | None:
+        """Only the lengths that tokens have are tried, so thousands of them cost little more."""
+        for first in self._first_characters.finditer(text, place):
+            start = first.start()
+            tries = (text[start : start + length] for length in self._lengths[first[0]])
+            longest = next(filter(self.by_text.__contains__, tries), "")
+            if self._decoys and (decoy := self._any_decoy.match(text, start)):
+                longest = max(longest, decoy[0], key=len)
+            if longest:
+                return Found(start, start + len(longest), self.by_text.get(longest))
+        return None
+
     @lazy
-    def _pattern(self) -> re.Pattern[str]:
+    def _lengths(self) -> Mapping[str, list[int]]:
+        """Those of the tokens that start with each character, the longest first."""
+        lengths = defaultdict(set)
+        for text in self.by_text:
+            lengths[text[0]].add(len(text))
+        return {first: sorted(each, reverse=True) for first, each in lengths.items()}
+
+    @lazy
+    def _first_characters(self) -> re.Pattern[str]:
+        return re.compile(f"[{re.escape(''.join(self._lengths))}]")
+
+    @lazy
+    def _any_decoy(self) -> re.Pattern[str]:
         # A regular expression takes the first alternative that fits, so the longest goes first.
-        choices = [*((len(text), re.escape(text)) for text in self.by_text), *self._decoys]
-        return re.compile("|".join(pattern for _, pattern in sorted(choices, reverse=True)))
+        return re.compile("|".join(pattern for _, pattern in sorted(self._decoys, reverse=True)))
 
 
 def _touches_word(text: str, start: int, end: int) -> bool:

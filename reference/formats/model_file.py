@@ -1,6 +1,7 @@
 """One model file in memory, and the checks that every format shares."""
 
 import codecs
+import gc
 import hashlib
 import io
 import json
@@ -11,6 +12,8 @@ from pathlib import Path
 from typing import IO, Any, Self
 
 PathLike = str | os.PathLike[str]
+
+DEEPEST_JSON = 128  # as in `tokenizers`; real files have under ten levels
 
 codecs.lookup("utf-8-sig")  # now, since its first use would be an import; see fork_safety.py
 
@@ -49,14 +52,26 @@ class ModelFile:
             raise
 
     def json_object(self, **options: Any) -> dict[str, Any]:
+        too_deep = self.error(f"nests its JSON deeper than the limit of {DEEPEST_JSON} levels")
         try:
             value = json.loads(self.text(), **options)
+        except RecursionError:
+            raise too_deep from None
         except json.JSONDecodeError as error:
             problem = f"{self.name} is cut off, or is not JSON: {error.msg}"
             raise json.JSONDecodeError(problem, error.doc, error.pos) from None
         if not isinstance(value, dict):
             raise self.error(f"must hold a JSON object, not a {type(value).__name__}")
+        if _is_too_deep(value):
+            raise too_deep
         return value
+
+
+def _is_too_deep(value: object) -> bool:
+    level = [value]
+    for _ in range(DEEPEST_JSON):
+        level = gc.get_referents(*level)  # all that these lists and dicts hold, in one quick call
+    return any(isinstance(each, list | dict) for each in level)
 
 
 Files = Mapping[str, ModelFile]

@@ -60,7 +60,7 @@ def read(files: Files, corrected: bool) -> Pipeline:
     entries = {role: Entry(t.piece, pipeline.special_tokens[t.piece]) for role, t in roles.items()}
     return replace(
         pipeline,
-        template=Template((entries["cls"],), (entries["sep"],)),
+        template=Template.of_bert(entries["cls"], entries["sep"]),
         eos_id=entries["eos"].id if "eos" in entries else None,
     )
 

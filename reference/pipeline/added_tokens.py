@@ -25,6 +25,8 @@ from .stage import Stage, in_surroundings
 from .tokens import Entry
 
 MOST_HARD_TOKENS = 40
+LONGEST_TOKEN = 1024
+"""In characters. The search may read this far ahead from each place in a text."""
 
 
 @dataclass(frozen=True)
@@ -35,6 +37,14 @@ class AddedTokens(Stage):
     """Whether the search has transformers' slip."""
     strips_afterwards: bool = False
     """Whether tokens swallow whitespace only once all are found, and as `str.strip` sees it."""
+
+    def __post_init__(self) -> None:
+        for token in self.tokens:
+            if len(token.text) > LONGEST_TOKEN:
+                raise ValueError(
+                    f"the added token {token.piece[:20]!r}… has {len(token.text):,} characters, "
+                    f"and the limit is {LONGEST_TOKEN:,}"
+                )
 
     @classmethod
     def special(cls, ids: Mapping[str, int]) -> Self:

@@ -87,7 +87,7 @@ class Pipeline:
         """The entries that the model's own vocabulary lacks."""
         added = (*self.added_tokens.tokens, *self.normalized_tokens.tokens)
         entries = [*self.reserved, *self.model.fallback.entries]
-        entries += [*self.template.before, *self.template.after]
+        entries += (e for e in (*self.template.before, *self.template.after) if e.piece)
         entries += (Entry(token.piece, token.id) for token in added)
         vocab = self.model.vocab
         return [e for e in dict.fromkeys(entries) if e.id is None or vocab.get(e.piece) != e.id]
@@ -100,7 +100,8 @@ class Pipeline:
     @lazy
     def vocab_size(self) -> int:
         """One more than the highest id."""
-        others = (id_ for _, id_ in self.other_entries if id_ is not None)
+        entries = *self.other_entries, *self.template.before, *self.template.after
+        others = (id_ for _, id_ in entries if id_ is not None)
         return max(chain(self.model.vocab.values(), others), default=-1) + 1
 
     def fragment_of(self, id_: int) -> Fragment:

@@ -5,7 +5,7 @@ import warnings
 from contextlib import suppress
 
 import pytest
-from hf_files import BYTE_PIECES, Trio, byte_level, file_of, numbered, part, save, token
+from hf_files import BYTE_PIECES, Trio, byte_level, file_of, numbered, part, replace, save, token
 
 from tokenmirror import fast, reference
 from tokenmirror.explain import explain
@@ -13,6 +13,8 @@ from tokenmirror.reference.algorithms.byte_alphabet import ALPHABET, mixed_bytes
 from tokenmirror.reference.tokenizer import pipeline_of
 
 LETTERS = "ab é中▁.#$?"
+SCHEMES = "always", "first", "never"
+PATTERNS = " {2,}", "a*", r"\A.", r"(?<!\n)^ ", r"\w\z", r"\s+"
 FLAGS = "special", "normalized", "single_word", "lstrip", "rstrip"
 
 
@@ -38,7 +40,63 @@ class Maker(random.Random):
             [byte_level(self.chance())] if on_bytes else self.some([part("BertPreTokenizer")], 0.5)
         )
         tokens = [token(self.word(), *self.some(FLAGS, 0.3)) for _ in range(self.randrange(4))]
-        return file_of(model or self.choice(others)(), pre=pre, tokens=tokens)
+        decoders = [self.decoder() for _ in range(self.randrange(5))] or None
+        model = model or self.choice(others)()
+        return file_of(model, pre=pre, tokens=tokens, decoders=decoders, post=self.post_processor())
+
+    # ---- Decoders and post-processors
+
+    def decoder(self):
+        mark = self.choice([*"▁$a #", "##", "</w>", "ab", ""])
+        character, cleanup = self.choice("▁ a中"), self.chance()
+        strip = {"start": self.randrange(3), "stop": self.choice([0, 0, 1, 2])}
+        return self.choice(
+            [
+                *map(part, ["ByteFallback", "ByteFallback", "ByteLevel", "Fuse", "Fuse"]),
+                part("BPEDecoder", suffix=mark),
+                part(
+                    "CTC",
+                    pad_token=self.choice(["<unk>", "a", ""]),
+                    word_delimiter_token=mark,
+                    cleanup=cleanup,
+                ),
+                part("Metaspace", replacement=character, prepend_scheme=self.choice(SCHEMES)),
+                part("Strip", content=character, **strip),
+                part("WordPiece", prefix=mark, cleanup=cleanup),
+                replace(mark, self.choice(["", " ", "<0xC3>", "Ġ."])),
+                replace(self.choice(PATTERNS), self.choice(["", "-"]), "Regex"),
+            ]
+        )
+
+    def post_processor(self):
+        members = [self.template() for _ in range(self.choice([0, 1, 1, 1, 1, 1, 1, 1, 2]))]
+        members += self.some([byte_level()], 0.3)
+        self.shuffle(members)
+        return part("Sequence", processors=members) if members else None
+
+    def template(self):
+        def ids():
+            return [self.choice([0, 1, 2, 70_000]) for _ in range(self.randint(1, 2))]
+
+        def slots(*names):
+            kinds = {"A": "Sequence", "B": "Sequence"}
+            return [
+                {
+                    kinds.get(name, "SpecialToken"): {
+                        "id": name,
+                        "type_id": self.choice([0, 0, 1, 3]),
+                    }
+                }
+                for name in names
+                if name in kinds or self.chance()
+            ]
+
+        if self.chance(0.3):
+            kind = self.choice(["BertProcessing", "RobertaProcessing"])
+            return part(kind, cls=["<s>", self.randrange(3)], sep=["</s>", self.randrange(3)])
+        named = {name: {"ids": ids()} for name in "xyz"}
+        single, pair = slots(*"xyAz"), slots(*"xAyzBz")
+        return part("TemplateProcessing", single=single, pair=pair, special_tokens=named)
 
     # ---- Models
 
@@ -90,6 +148,9 @@ class Maker(random.Random):
 
     def pieces(self):
         words = [self.word() for _ in range(self.randrange(20))]
+        words += self.some(
+            ["Ġa", "Ã", "©", "ä", "¸", "ð", "Ł", "<0xc3>", "<0x+9>", "n't", "' ", "do not"], 0.5
+        )
         return [*self.some(["<unk>", *LETTERS], 0.85), *words, *self.some([""], 0.1)]
 
     def word_level(self):
@@ -140,11 +201,16 @@ def check_seed(seed, folder):
         # Of two pieces with one id, the oracle prints either, by chance.
         decodes = isinstance(vocab, list) or len(set(vocab.values())) == len(vocab)
         for _ in range(8):
-            _check_text(trio, maker.text(), maker.chance(), decodes)
+            _check_text(trio, maker.text(), maker.chance())
+        known = sorted(pipeline_of(trio.halves[0]).piece_of)
+        for _ in range(8 if decodes and known else 0):
+            few = maker.choices(known, k=4) + maker.choices(known[:30] + known[-30:], k=4)
+            _check_ids(trio, maker.choices(few, k=maker.randrange(9)))
+        _check_templates(trio, "a", "ba")
     return True
 
 
-def _check_text(trio, text, special, decodes):
+def _check_text(trio, text, special):
     options = {"parse_special": special, "add_special": special}
     if oracle_refusal(trio.expected, text, **options):
         for half in trio.halves:
@@ -163,9 +229,28 @@ def _check_text(trio, text, special, decodes):
     assert len(spans) == len(expected)
     assert all(0 <= start <= end <= len(text) for start, end in spans)
     explain(pipeline_of(slow), text[:40], **options)
-    if decodes:
-        trio.check_ids(expected)
     _check_cuts(trio, text[:30])
+
+
+def _check_ids(trio, ids):
+    expected = trio.halves[0].decode(ids)
+    assert trio.halves[-1].decode(ids) == expected
+    stream = trio.halves[-1].stream_decoder()
+    assert "".join(map(stream.push, ids)) + stream.flush() == expected
+    # Its Strip panics on a piece that it uses up.
+    if not oracle_refusal(trio.oracle.decode, ids, skip_special_tokens=False):
+        trio.check_ids(ids)
+
+
+def _check_templates(trio, *texts):
+    if oracle_refusal(trio.oracle.encode, texts, encode_special_tokens=True):
+        return
+    template = pipeline_of(trio.halves[0]).template
+    own = dict(zip("AB", (trio.expected(text) for text in texts), strict=True))
+    for slots, given in (template.single, texts[0]), (template.pair, texts):
+        found = [(id_, t) for c, t in slots for id_ in (own[c] if isinstance(c, str) else [c.id])]
+        expected = trio.oracle.encode(given, encode_special_tokens=True)
+        assert found == list(zip(expected.ids, expected.type_ids, strict=True))
 
 
 def _check_cuts(trio, text):

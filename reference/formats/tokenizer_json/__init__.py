@@ -7,12 +7,12 @@ from collections.abc import Iterable, Mapping
 from ...algorithms.added_tokens import AddedToken
 from ...algorithms.byte_alphabet import mixed_bytes, not_in_alphabet
 from ...pipeline import AddedTokens, Pipeline
-from ...pipeline.decoders import Fragment, FromByteLevel, Utf8
+from ...pipeline.decoders import Fragment
 from ...pipeline.normalizers import Normalizer, normalize
 from ...pipeline.pre_tokenizers import ByteLevel
 from ..byte_bpe import usual_eos_id
 from ..model_file import Files
-from .decoders import read_decoders
+from .decoders import FROM_BYTES, read_decoders
 from .models import hidden_entries, read_model
 from .node import Node
 from .normalizers import read_normalizers
@@ -41,7 +41,12 @@ def read(files: Files, corrected: bool) -> Pipeline:
         model = read_model(model_node, on_bytes)
         hidden = hidden_entries(model_node, model)
         tokens = _added_tokens(root, normalizers, model.vocab, len(model.vocab) + len(hidden))
-        roles = root.child("role_to_token")
+        roles, decoders = root.child("role_to_token"), read_decoders(root)
+    if settings := [key for key in ("truncation", "padding") if root.fields.get(key)]:
+        root.ignores(
+            f"a setting for {' and '.join(settings)}",
+            "each text gets just its own ids, all of them",
+        )
     ids = {token.piece: token.id for token in tokens if token.id is not None}
     special = {token.piece: ids[token.piece] for token in tokens if token.special}
     eos = (roles and roles.get("eos_token", str, None)) or _configured_eos(files)
@@ -55,7 +60,7 @@ def read(files: Files, corrected: bool) -> Pipeline:
         pre_tokenizers=pre_tokenizers,
         model=model,
         template=read_template(root, model.vocab, ids),
-        decoders=(FromByteLevel(), Utf8("each character")) if on_bytes else read_decoders(root),
+        decoders=FROM_BYTES if on_bytes else decoders,  # whatever the file says
         printed=_printed({ids[t.piece]: t for t in tokens}, model.vocab, on_bytes),
         reserved=hidden,
         special_tokens=special,

@@ -27,6 +27,11 @@ class Stream(ABC):
 
 
 class Decoder(ABC):
+    @property
+    def ignores_bounds(self) -> bool:
+        """Whether it makes the same of a text however that is parted into fragments."""
+        return False
+
     @abstractmethod
     def stream(self) -> Stream: ...
 

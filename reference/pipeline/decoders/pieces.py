@@ -11,7 +11,7 @@ from collections.abc import Container
 from dataclasses import dataclass
 
 from ...algorithms.byte_alphabet import unspell
-from ..normalizers import Normalizer
+from ..normalizers import Normalizer, Replace
 from .base import EachPiece, Fragment
 
 BYTE_PIECE = re.compile(r"<0x([+0-9A-Fa-f][0-9A-Fa-f])>")
@@ -23,6 +23,12 @@ CLEANUP = (
     (" do not", " don't"),
     *((f" {ending}", ending) for ending in ("'s", "'ve", "'re")),
 )
+
+
+def clean_up(piece: str) -> str:
+    for old, new in CLEANUP:
+        piece = piece.replace(old, new)
+    return piece
 
 
 @dataclass(frozen=True)
@@ -59,6 +65,10 @@ class Metaspace(EachPiece):
 class NormalizeEach(EachPiece):
     normalizer: Normalizer
 
+    @property
+    def ignores_bounds(self) -> bool:
+        return isinstance(self.normalizer, Replace) and len(self.normalizer.old) <= 1
+
     def respell(self, piece: str, at_start: bool) -> str:
         return self.normalizer.normalize(piece) if piece else ""
 
@@ -87,9 +97,7 @@ class JoinWordPieces(JoinWithSpaces):
     def respell(self, piece: str, at_start: bool) -> str:
         if not at_start:
             piece = piece[len(self.prefix) :] if piece.startswith(self.prefix) else " " + piece
-        for old, new in CLEANUP if self.cleanup else ():
-            piece = piece.replace(old, new)
-        return piece
+        return clean_up(piece) if self.cleanup else piece
 
 
 @dataclass(frozen=True, eq=False, repr=False)

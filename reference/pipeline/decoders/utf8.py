@@ -62,4 +62,4 @@ class _WholeRuns(Stream):
         except UnicodeDecodeError:
             if self._strict:
                 raise
-            return ["\ufffd" * len(run)]
+            return ["\ufffd"] * len(run)

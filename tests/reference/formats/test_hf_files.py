@@ -13,7 +13,6 @@ from hf_files import (
     bpe,
     byte_level,
     file_of,
-    metaspace,
     part,
     save,
     split,
@@ -51,8 +50,8 @@ REFUSED = {
     "dropout 0.1": small({"dropout": 0.1}),
     "'b', which lacks the prefix '##'": small({"continuing_subword_prefix": "##"}),
     "unk_id 1": unigram([["a", -1.0]], 1),
-    "type 'CTC' in its decoder": small(decoders=[part("CTC")]),
-    "Metaspace after Fuse": small(decoders=[part("Fuse"), metaspace()]),
+    "type 'Other' in its decoder": small(decoders=[part("Other")]),
+    "a second template": small(post=part("Sequence", processors=[template([0])] * 2)),
     "type 'Other' in its post_processor": small(post=part("Other")),
     "version '3.0'": small() | {"version": "3.0"},
     "has no model": {"version": "1.0"},
@@ -63,7 +62,7 @@ REFUSED = {
     "unk_token '<unk>'": small({"unk_token": "<unk>"}),
     "no piece <0x01>": file_of(bpe(["<0x00>"], [], byte_fallback=True)),
     "not a piece and a score": unigram([["a", None]]),
-    "9 in its template": small(post=template([9])),
+    "-9 in its template": small(post=template([-9])),
     "broken character map": small(normalizers=[part("Precompiled", precompiled_charsmap="AA==")]),
     "lone surrogate": small(tokens=[token("\ud800")]),
 }
@@ -146,13 +145,41 @@ def test_how_the_file_was_saved_does_not_matter(half, tmp_path):
     fields = SHAPES["qwen2"]()
     expected = Trio(path := save(fields, tmp_path)).expected(TEXT)
     fields["model"]["merges"] = ["#version: 0.2", *map(" ".join, fields["model"]["merges"])]
-    fields |= {"truncation": {"max_length": 2}, "padding": {"strategy": {"Fixed": 99}}}
     text = json.dumps(fields, indent=1, sort_keys=True, ensure_ascii=False)
     path.write_text(text + "\n\n", encoding="utf-8-sig", newline="\r\n")
     assert half.load(path).encode(TEXT) == expected
     path.write_text(text[:-9], encoding="utf-8")
     with pytest.raises(ValueError, match="cut off"):
         half.load(path)
+
+
+def test_truncation_and_padding_are_named_and_not_applied(half, tmp_path):
+    fields = small() | {"truncation": {"max_length": 2}, "padding": {"strategy": {"Fixed": 99}}}
+    with pytest.warns(UserWarning, match="truncation and padding, which is ignored"):
+        assert half.load(save(fields, tmp_path)).encode("cabc") == [2, 3, 2]
+
+
+@pytest.mark.parametrize("depth", [128, 100_000])
+@pytest.mark.parametrize("name", ["tokenizer.json", "tokenizer_config.json", "added_tokens.json"])
+def test_json_that_nests_too_deeply_is_refused(tmp_path, name, depth):
+    save(small(), tmp_path)
+    (tmp_path / name).write_text('{"a":' + "[" * depth + "]" * depth + "}")
+    with pytest.raises(ValueError, match=rf"{name} nests .* limit of 128 levels"):
+        fast.load(tmp_path)
+
+
+def test_sequences_may_nest_up_to_the_limit(half, tmp_path):
+    decoder = part("Fuse")
+    for _ in range(63):  # each is an object and a list
+        decoder = part("Sequence", decoders=[decoder])
+    assert half.load(save(small() | {"decoder": decoder}, tmp_path)).decode([0, 1]) == "ab"
+
+
+def test_an_added_token_has_a_limit_on_its_length(tmp_path):
+    longest = "a" * 1023 + "c"
+    Trio(save(small(tokens=[token(longest)]), tmp_path)).check_text("a" * 3000 + "cb")
+    with pytest.raises(ValueError, match="1,025 characters, and the limit is 1,024"):
+        fast.load(save(small(tokens=[token("a" + longest)]), tmp_path))
 
 
 def test_added_tokens_are_numbered_as_they_come_whatever_the_file_says(tmp_path):

@@ -1,0 +1,301 @@
+#include "decoders/steps.h"
+
+#include "normalizers/normalizer.h"
+
+enum { ALPHABET_END = 0x200, NO_BYTE = -1 };
+
+struct step {
+    step *next;
+    tm_step kind;
+    tm_which_pieces which;
+    stage *normalizer;
+    substring text;
+    uint32_t most_at_start, most_at_end;
+    int16_t byte_of[ALPHABET_END];
+};
+
+static const substring SPACE = {(const uint8_t *)" ", 1};
+static const substring REPLACEMENT = {(const uint8_t *)REPLACEMENT_CHARACTER, REPLACEMENT_WIDTH};
+
+// ---- Lists of pieces
+
+static substring piece_at(const piece_list *list, size_t index) {
+    uint32_t start = index ? list->ends.items[index - 1] : 0, end = list->ends.items[index];
+    return (substring){start < end ? list->text.items + start : (const uint8_t *)"", end - start};
+}
+
+// What has been appended to the text since the last piece becomes the next.
+static tm_status end_piece(piece_list *list) {
+    if (list->text.count > UINT32_MAX)
+        return TM_TOO_LONG;
+    return append_ids(&list->ends, &(uint32_t){list->text.count}, 1);
+}
+
+tm_status add_piece(piece_list *list, substring piece) {
+    TRY(append_text(&list->text, piece));
+    return end_piece(list);
+}
+
+void piece_list_free(piece_list *list) {
+    tm_free(list->text.items);
+    tm_free(list->ends.items);
+}
+
+// ---- Steps that change each piece by itself
+
+static substring after(substring piece, size_t count) {
+    return (substring){piece.bytes + count, piece.length - count};
+}
+
+static tm_status normalize(const stage *normalizer, substring piece, tm_bytes work[2],
+                           tm_bytes *out) {
+    if (!piece.length)
+        return TM_OK;
+    work[0].count = 0;
+    editor editor = {piece.bytes, piece.length, .out = &work[0], .work = &work[1]};
+    TRY(normalizer->type->edit(normalizer, &editor));
+    TRY(append_text(out, (substring){work[0].items, work[0].count}));
+    return append_text(out, after((substring){editor.text, editor.length}, editor.done));
+}
+
+static tm_status space_out(substring piece, tm_bytes *out) {
+    for (size_t width; piece.length; piece = after(piece, width)) {
+        width = read_character(piece.bytes, piece.length).width;
+        TRY(append_text(out, SPACE));
+        TRY(append_text(out, (substring){piece.bytes, width}));
+    }
+    return append_text(out, SPACE);
+}
+
+static tm_status start_word(substring prefix, substring piece, tm_bytes *out) {
+    if (!prefix.length || starts_with(piece.bytes, piece.length, prefix))
+        return append_text(out, after(piece, prefix.length));
+    TRY(append_text(out, SPACE));
+    return append_text(out, piece);
+}
+
+static substring stripped(const step *self, substring piece) {
+    size_t width = self->text.length;
+    for (uint32_t left = self->most_at_start;
+         left && starts_with(piece.bytes, piece.length, self->text); left--)
+        piece = after(piece, width);
+    for (uint32_t left = self->most_at_end;
+         left && piece.length >= width &&
+         starts_with(piece.bytes + piece.length - width, width, self->text);
+         left--)
+        piece.length -= width;
+    return piece;
+}
+
+// A piece with a character outside the alphabet stands for its own text.
+static tm_status unspell(const step *self, substring piece, tm_bytes *out) {
+    TRY(reserve_bytes(out, piece.length));
+    size_t end = out->count;
+    for (size_t at = 0; at < piece.length;) {
+        character next = read_character(piece.bytes + at, piece.length - at);
+        if (next.code >= ALPHABET_END || self->byte_of[next.code] == NO_BYTE)
+            return append_text(out, piece);
+        out->items[end++] = self->byte_of[next.code];
+        at += next.width;
+    }
+    out->count = end;
+    return TM_OK;
+}
+
+// How many bytes are the start of a character that is then cut off, or else 1.
+static size_t broken_width(substring text) {
+    uint8_t completed[WIDEST_CHARACTER] = {text.bytes[0], 0x80, 0x80, 0x80};
+    size_t width = 1;
+    for (; width < smaller(text.length, WIDEST_CHARACTER - 1); width++) {
+        completed[width] = text.bytes[width];
+        if (!valid_width(completed, WIDEST_CHARACTER))
+            break;
+    }
+    return width;
+}
+
+static tm_status repair_utf8(substring piece, tm_bytes *out) {
+    while (piece.length) {
+        size_t valid = 0;
+        for (size_t width; valid < piece.length; valid += width)
+            if (!(width = valid_width(piece.bytes + valid, piece.length - valid)))
+                break;
+        TRY(append_text(out, (substring){piece.bytes, valid}));
+        if ((piece = after(piece, valid)).length) {
+            TRY(append_text(out, REPLACEMENT));
+            piece = after(piece, broken_width(piece));
+        }
+    }
+    return TM_OK;
+}
+
+static tm_status respell(const step *self, substring piece, tm_bytes work[2], tm_bytes *out) {
+    switch (self->kind) {
+    case TM_STEP_NORMALIZE:
+        return normalize(self->normalizer, piece, work, out);
+    case TM_STEP_SPACE_OUT:
+        return space_out(piece, out);
+    case TM_STEP_START_WORDS:
+        return start_word(self->text, piece, out);
+    case TM_STEP_STRIP:
+        return append_text(out, stripped(self, piece));
+    case TM_STEP_UNSPELL:
+        return unspell(self, piece, out);
+    default:
+        return repair_utf8(piece, out);
+    }
+}
+
+static bool is_among(tm_which_pieces which, size_t index, size_t count) {
+    if (which == TM_FIRST || which == TM_ALL_BUT_FIRST)
+        return (index == 0) == (which == TM_FIRST);
+    return which == TM_ALL || (index + 1 == count) == (which == TM_LAST);
+}
+
+static tm_status respell_each(const step *self, const piece_list *in, tm_bytes work[2],
+                              piece_list *out) {
+    for (size_t i = 0; i < in->ends.count; i++) {
+        substring piece = piece_at(in, i);
+        TRY(is_among(self->which, i, in->ends.count) ? respell(self, piece, work, &out->text)
+                                                     : append_text(&out->text, piece));
+        TRY(end_piece(out));
+    }
+    return TM_OK;
+}
+
+// ---- Steps that join or drop pieces
+
+static int hex_digit(uint8_t digit) {
+    if (digit >= '0' && digit <= '9')
+        return digit - '0';
+    return (digit | 0x20) >= 'a' && (digit | 0x20) <= 'f' ? (digit | 0x20) - 'a' + 10 : NO_BYTE;
+}
+
+// `tokenizers` reads the two digits as a number, and so takes a plus sign for the first.
+static int byte_named(substring piece) {
+    if (piece.length != 6 || memcmp(piece.bytes, "<0x", 3) || piece.bytes[5] != '>')
+        return NO_BYTE;
+    int high = piece.bytes[3] == '+' ? 0 : hex_digit(piece.bytes[3]);
+    int low = hex_digit(piece.bytes[4]);
+    return high == NO_BYTE || low == NO_BYTE ? NO_BYTE : 16 * high + low;
+}
+
+static tm_status end_run(tm_bytes *run, piece_list *out) {
+    size_t length = run->count;
+    run->count = 0;
+    if (length && is_utf8(run->items, length))
+        return add_piece(out, (substring){run->items, length});
+    for (; length; length--)
+        TRY(add_piece(out, REPLACEMENT));
+    return TM_OK;
+}
+
+static tm_status byte_fallback(const piece_list *in, tm_bytes *run, piece_list *out) {
+    run->count = 0;
+    for (size_t i = 0; i < in->ends.count; i++) {
+        int byte = byte_named(piece_at(in, i));
+        if (byte != NO_BYTE) {
+            TRY(append_text(run, (substring){&(uint8_t){byte}, 1}));
+        } else {
+            TRY(end_run(run, out));
+            TRY(add_piece(out, piece_at(in, i)));
+        }
+    }
+    return end_run(run, out);
+}
+
+static bool is_repeat(const piece_list *list, size_t index) {
+    substring piece = piece_at(list, index), before = piece_at(list, index ? index - 1 : 0);
+    return index && piece.length == before.length && starts_with(piece.bytes, piece.length, before);
+}
+
+static tm_status run_step(const step *self, const piece_list *in, tm_bytes work[2],
+                          piece_list *out) {
+    switch (self->kind) {
+    case TM_STEP_BYTE_FALLBACK:
+        return byte_fallback(in, work, out);
+    case TM_STEP_FUSE:
+        return add_piece(out, (substring){in->text.items, in->text.count});
+    case TM_STEP_DROP_REPEATS:
+    case TM_STEP_DROP_EMPTY:
+        for (size_t i = 0; i < in->ends.count; i++)
+            if (self->kind == TM_STEP_DROP_EMPTY ? piece_at(in, i).length > 0 : !is_repeat(in, i))
+                TRY(add_piece(out, piece_at(in, i)));
+        return TM_OK;
+    default:
+        return respell_each(self, in, work, out);
+    }
+}
+
+tm_status run_steps(const step *chain, piece_list *pieces) {
+    piece_list spare = {0};
+    tm_bytes work[2] = {0};
+    tm_status status = TM_OK;
+    for (; chain && status == TM_OK; chain = chain->next) {
+        piece_list in = *pieces;
+        *pieces = spare;
+        pieces->text.count = pieces->ends.count = 0;
+        status = run_step(chain, &in, work, pieces);
+        spare = in;
+    }
+    piece_list_free(&spare);
+    tm_free(work[0].items);
+    tm_free(work[1].items);
+    return status;
+}
+
+// ---- Building
+
+static tm_status read_alphabet(step *self, tables *tables) {
+    const uint32_t *alphabet = read_sized(tables, "alphabet", sizeof *alphabet, 256);
+    TRY(tables_checked(tables));
+    for (int code = 0; code < ALPHABET_END; code++)
+        self->byte_of[code] = NO_BYTE;
+    for (int byte = 0; byte < 256; byte++) {
+        if (alphabet[byte] >= ALPHABET_END)
+            return TM_BAD_MODEL;
+        self->byte_of[alphabet[byte]] = byte;
+    }
+    return TM_OK;
+}
+
+static tm_status build_normalizer(step *self, const tm_stage_type *type, tables *tables) {
+    if (!type || !type->edit)
+        return TM_BAD_MODEL;
+    if (!(self->normalizer = allocate_zeroed(1, type->size)))
+        return TM_NO_MEMORY;
+    *self->normalizer = (stage){.type = type, .kernels = &portable_kernels};
+    return type->build(self->normalizer, tables);
+}
+
+static tm_status build(step *self, const tm_stage_type *type, tables *tables) {
+    self->kind = read_number(tables, "step", 0, TM_STEP_DROP_EMPTY);
+    self->which = read_number(tables, "which", 0, TM_ALL_BUT_LAST);
+    self->text = read_text(tables, "text");
+    self->most_at_start = read_number(tables, "most_at_start", 0, UINT32_MAX);
+    self->most_at_end = read_number(tables, "most_at_end", 0, UINT32_MAX);
+    require(tables, self->kind != TM_STEP_STRIP || self->text.length);
+    TRY(tables_checked(tables));
+    if (self->kind == TM_STEP_NORMALIZE)
+        return build_normalizer(self, type, tables);
+    return self->kind == TM_STEP_UNSPELL ? read_alphabet(self, tables) : TM_OK;
+}
+
+tm_status add_step(step **chain, tm_stage description) {
+    while (*chain)
+        chain = &(*chain)->next;
+    step *self = *chain = allocate_zeroed(1, sizeof *self);
+    if (!self)
+        return TM_NO_MEMORY;
+    return build(self, description.type, &(tables){.given = description.tables});
+}
+
+void steps_free(step *chain) {
+    for (step *next; chain; chain = next) {
+        next = chain->next;
+        if (chain->normalizer && chain->normalizer->type->free)
+            chain->normalizer->type->free(chain->normalizer);
+        tm_free(chain->normalizer);
+        tm_free(chain);
+    }
+}
