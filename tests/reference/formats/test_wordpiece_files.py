@@ -1,0 +1,98 @@
+"""The kind `wordpiece`, against transformers."""
+
+import pytest
+from file_changes import HARMLESS
+from rank_files import BERT_PIECES, bert_files, save
+
+from tokenmirror import reference
+
+TEXTS = [
+    "The Café, the cafés. unable 中文 a'b ☃",
+    "a [MASK] b[SEP][mask] <s></s><u> [new] a [NEW] <extra>",
+    "a" * 100 + " " + "a" * 101,
+    "covid COVID uncovids a\0\u200bb",
+]
+NEXT_ID = len(BERT_PIECES)
+LISTED = {
+    "4": {"content": "[MASK]", "special": True, "lstrip": True, "normalized": False},
+    str(NEXT_ID): {"content": "Covid", "normalized": True, "single_word": True},
+    str(NEXT_ID + 1): {"content": "[new]", "normalized": False},
+}
+FOLDERS = {
+    "no settings": {"vocab.txt": bert_files()["vocab.txt"]},
+    "cased": bert_files(do_lower_case=False),
+    "cased, no accents": bert_files(do_lower_case=False, strip_accents=True),
+    "accents": bert_files(strip_accents=False, tokenize_chinese_chars=False),
+    "other names": bert_files(unk_token="<u>", cls_token="<s>", sep_token="</s>", eos_token="</s>"),
+    "tokens that it lacks": bert_files(pad_token="[new]", additional_special_tokens=["<extra>"]),
+    "listed tokens": bert_files(added_tokens_decoder=LISTED),
+    "older files": bert_files(cls_token="[PAD]")
+    | {
+        "added_tokens.json": {"covid": NEXT_ID, "[new]": NEXT_ID + 1},
+        "special_tokens_map.json": {"cls_token": "<s>", "additional_special_tokens": ["[new]"]},
+    },
+    "mpnet": bert_files(tokenizer_class="MPNetTokenizer"),
+    "funnel": bert_files(tokenizer_class="FunnelTokenizer", unk_token="<u>", clean_text=False),
+    "by the model's type": bert_files() | {"config.json": {"model_type": "mpnet"}},
+}
+
+
+@pytest.mark.torch
+@pytest.mark.transformers
+@pytest.mark.parametrize("name", FOLDERS)
+def test_a_folder_gives_what_transformers_does(half, tmp_path, name):
+    from transformers import AutoTokenizer
+
+    tokenizer = half.load(save(tmp_path, FOLDERS[name]))
+    if "config.json" not in FOLDERS[name]:
+        save(
+            tmp_path,
+            {"config.json": {"model_type": name if name in ("mpnet", "funnel") else "bert"}},
+        )
+    oracle = AutoTokenizer.from_pretrained(tmp_path)
+    for text in TEXTS:
+        ids = oracle.encode(text)
+        assert tokenizer.encode(text, parse_special=True, add_special=True) == ids, text
+        assert tokenizer.decode(ids) == oracle.decode(ids, clean_up_tokenization_spaces=False)
+        plain = oracle.encode(text, add_special_tokens=False, split_special_tokens=True)
+        assert tokenizer.encode(text) == plain, text
+    assert (tokenizer.vocab_size, tokenizer.eos_id) == (len(oracle), oracle.eos_token_id)
+
+
+@pytest.mark.parametrize("change", HARMLESS)
+def test_a_harmless_change_gives_the_clean_result(half, tmp_path, change):
+    for path in save(tmp_path, bert_files(do_lower_case=False)).iterdir():
+        path.write_bytes(HARMLESS[change](path.read_bytes()))
+    tokenizer = half.load(tmp_path)
+    assert tokenizer.pieces("Cafés", add_special=True) == ["[CLS]", "Café", "##s", "[SEP]"]
+    assert (tokenizer.kind, tokenizer.vocab_size) == ("wordpiece", NEXT_ID)
+
+
+@pytest.mark.parametrize("name", ["vocab.txt", "bert-vocab.txt", "vocab", "bert.model"])
+def test_it_is_known_by_its_content_and_has_its_folders_settings(tmp_path, name):
+    (save(tmp_path, bert_files(do_lower_case=False)) / "vocab.txt").rename(tmp_path / name)
+    for model in tmp_path, tmp_path / name:
+        assert reference.load(model).pieces("Café") == ["Café"]
+
+
+def test_a_cased_vocabulary_without_its_settings_gets_a_warning(tmp_path):
+    save(tmp_path, {"vocab.txt": bert_files()["vocab.txt"] + b"A\nB\nC\n"})
+    with pytest.warns(UserWarning, match="has capitals.*do_lower_case"):
+        assert reference.load(tmp_path).pieces("A") == ["a"]
+
+
+@pytest.mark.parametrize(
+    ("files", "message"),
+    [
+        ({"vocab.txt": b"one\ntwo\n"}, r"vocab.txt has no '\[UNK\]'"),
+        (bert_files(do_lower_case="false"), "true or false for do_lower_case"),
+    ],
+)
+def test_a_wrong_file_is_named_with_its_problem(tmp_path, files, message):
+    with pytest.raises(ValueError, match=message):
+        reference.load(save(tmp_path, files))
+
+
+def test_a_real_folder(half, zoo):
+    ids = half.load(zoo / "bert-ner").encode("Hello wörld", add_special=True)
+    assert ids == [101, 8667, 192, 19593, 17670, 1181, 102]
