@@ -4,10 +4,11 @@ from collections.abc import Callable
 from functools import partial
 
 from ...reference.algorithms.byte_alphabet import ALPHABET, unspell
+from ...reference.formats.folder.settings import FolderSettings
 from ...reference.formats.model_file import Files
 from ...reference.pipeline import Pipeline
-from ...reference.pipeline.models import BpeModel, UnigramModel
-from ...reference.pipeline.pre_tokenizers import ByteLevel, Split, patterns
+from ...reference.pipeline.models import BpeModel, RankedBpeModel, UnigramModel, WordPieceModel
+from ...reference.pipeline.pre_tokenizers import BERT, ByteLevel, Split, patterns
 from . import peers
 from .as_tokenizer_json import has_counterparts, tokenizer_json
 from .host import Calls
@@ -21,6 +22,10 @@ def peers_for(pipeline: Pipeline, files: Files) -> dict[str, Peer]:
     found: dict[str, Peer] = {}
     if isinstance(pipeline.model, BpeModel) or "tokenizer.json" in files:
         found["tiktoken"] = partial(_tiktoken, pipeline)
+    if isinstance(pipeline.model, RankedBpeModel):
+        found["tiktoken"] = partial(_tiktoken_on_ranks, pipeline)
+    if "vocab.txt" in files and pipeline.pre_tokenizers == BERT:
+        found["transformers"] = partial(_transformers, pipeline, files)
     if "tokenizer.model" in files:
         found["sentencepiece"] = partial(peers.sentencepiece, files["tokenizer.model"].data)
     if "tokenizer.json" in files or has_counterparts(pipeline):
@@ -44,6 +49,15 @@ def _tiktoken(pipeline: Pipeline, parse_special: bool) -> Calls:
     return peers.tiktoken(pattern.source, known, pipeline.special_tokens, parse_special)
 
 
+def _tiktoken_on_ranks(pipeline: Pipeline, parse_special: bool) -> Calls:
+    split, vocab = pipeline.pre_tokenizers[0], pipeline.model.vocab
+    if any(stage.may_match(False) for stage in (pipeline.added_tokens, pipeline.normalized_tokens)):
+        raise CandidateError("tiktoken has no added tokens but special ones")
+    assert isinstance(split, Split)
+    known = {unspell(piece): vocab[piece] for piece in sorted(vocab, key=vocab.__getitem__)}
+    return peers.tiktoken(split.pattern.source, known, pipeline.special_tokens, parse_special)
+
+
 def _tokenizers(pipeline: Pipeline, files: Files, parse_special: bool) -> Calls:
     if "tokenizer.json" not in files:
         return peers.tokenizers(tokenizer_json(pipeline), parse_special)
@@ -56,6 +70,12 @@ def _transformers(pipeline: Pipeline, files: Files, parse_special: bool) -> Call
     if "tokenizer.json" in files:
         clean = {"tokenizer.json": files["tokenizer.json"].text().encode()}
         return peers.transformers("PreTrainedTokenizerFast", clean, parse_special)
+    if isinstance(pipeline.model, WordPieceModel):
+        clean = {name: file.text().encode() for name, file in files.items()}
+        has_class = FolderSettings(files).class_name
+        return peers.transformers(
+            "AutoTokenizer" if has_class else "BertTokenizer", clean, parse_special
+        )
     if "tokenizer.model" not in files:
         return peers.transformers("GPT2Tokenizer", data, parse_special)
     if isinstance(pipeline.model, UnigramModel):

@@ -30,7 +30,7 @@ _RANK_LINE = rb"[A-Za-z0-9+/]{2,}={0,2}[ \t]+\d+[ \t]*(?:[\r\n]\s*|\Z)"
 _SIGNS = {
     RANKS: rb"(?=[A-Za-z0-9+/]{2}==|(?:%s){8})%s" % (_RANK_LINE, _RANK_LINE),
     TEKKEN: rb'(?s)\{.*?"(?:token_bytes|token_str)"\s*:\s*"',
-    VOCAB_TXT: rb"(?s)(?:.*?[\r\n])?\[UNK\][ \t]*(?:[\r\n]|\Z)",
+    VOCAB_TXT: rb"(?s)(?:.*?[\r\n])?\[UNK\][ \t]*[\r\n]",
 }
 
 

@@ -55,11 +55,12 @@ class Folder:
         """Return the file that has this usual name, or else all that could stand for it."""
         if name == SENTENCEPIECE:
             paths = [p for p in sorted(self.path.glob("[!.]*.model")) if p.is_file()]
-            paths = [path for path in paths if _usual_name_of(path) not in (RANKS, TEKKEN)]
+            paths = [path for path in paths if not _usual_name_of(path)]
             usual = [self.path / name for name in SENTENCEPIECE_NAMES if self.path / name in paths]
             return usual[:1] or paths
-        if (self.path / name).is_file():
-            return [self.path / name]
+        path = self.path / name
+        if path.is_file() and (name not in MODEL_NAMES or _usual_name_of(path) in (None, name)):
+            return [path]
         if name not in (RANKS, TEKKEN, VOCAB_TXT):
             return []
         return [path for path, usual in self._usual_names.items() if usual == name]

@@ -31,14 +31,17 @@ def read(files: Files, corrected: bool) -> Pipeline:
     # The file has more tokens than its model was trained with.
     size = _field(file, config, "default_vocab_size", int)
     ids = range(len(special), size)
-    entries = _field(file, root, "vocab", list)[: len(ids)]
+    entries = _field(file, root, "vocab", list)[: max(0, size - len(special))]
     if size - len(special) != len(entries):
         raise file.error(f"has {len(special) + len(entries)} tokens, but states {size}")
     vocab = read_vocab(file, _in_order(file, entries, "token_bytes"), ids)
     if len(vocab) < len(ids):
         raise file.error("has a token twice")
     pattern = _field(file, config, "pattern", str)
-    return ranked_pipeline(vocab, pattern, special, bos="<s>", eos_id=special.get("</s>"))
+    try:
+        return ranked_pipeline(vocab, pattern, special, bos="<s>", eos_id=special.get("</s>"))
+    except ValueError as error:  # only the pattern can be at fault
+        raise file.error(f"cannot be used: {error}") from None
 
 
 def _special_tokens(

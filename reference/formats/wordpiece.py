@@ -11,6 +11,7 @@ from ..pipeline.decoders import JoinWordPieces
 from ..pipeline.models import Fallback, WordPieceModel
 from ..pipeline.normalizers import bert_normalizers
 from ..pipeline.pre_tokenizers import BERT
+from ..unicode.components import whitespace
 from .file_names import VOCAB_TXT
 from .folder.settings import FolderSettings
 from .folder.tokens import added_tokens_of, with_folder_tokens, with_tokens
@@ -24,10 +25,6 @@ OTHER_TOKENS = {
     "mpnet": ("<s>", "</s>", "[UNK]", "</s>", "<pad>", "<s>", "<mask>"),
     "funnel": ("<s>", "</s>", "<unk>", "<sep>", "<pad>", "<cls>", "<mask>"),
 }
-# Unicode's White_Space, less the line ends. `str.rstrip` would take U+001C to U+001F too.
-WHITESPACE = " \t\v\f\x85\xa0\u1680\u2028\u2029\u202f\u205f\u3000" + "".join(
-    map(chr, range(0x2000, 0x200B))
-)
 
 
 def read(files: Files, corrected: bool) -> Pipeline:
@@ -70,7 +67,7 @@ def _read_vocab(file: ModelFile) -> dict[str, int]:
     lines = file.text().rstrip(" \t\n").split("\n")
     if not any(lines):
         raise file.error("is empty")
-    return {line.rstrip(WHITESPACE): id_ for id_, line in enumerate(lines)}
+    return {line.rstrip(whitespace()): id_ for id_, line in enumerate(lines)}
 
 
 def _roles(settings: FolderSettings) -> dict[str, AddedToken]:

@@ -105,7 +105,7 @@ class FolderSettings:
     @lazy
     def tokens(self) -> list[tuple[ModelFile, AddedToken]]:
         """The tokens that have an id, each with the file that gives it."""
-        named = {token.piece: token for _, token in self.named_tokens()}
+        named = {token.piece for _, token in self.named_tokens()}
         listed = self.get(DECODER) or {}
         if not isinstance(listed, Mapping):
             raise self.file_of(DECODER).error(f"must have an object for {DECODER}")
@@ -116,11 +116,15 @@ class FolderSettings:
             token = _token(file, value, id_, special=False)
             tokens.append((file, token._replace(special=True) if token.piece in named else token))
         pieces = {token.piece for _, token in tokens}
+        # transformers reads this list late unless the config has it. By then it has taken the
+        # list's tokens for ordinary ones, which are looked for in normalized text.
+        late = None if TOKEN_LISTS[0] in self._fields.get(CONFIG, ()) else TOKEN_LISTS[0]
+        early = {token.piece for key, token in self.named_tokens() if key != late}
         for piece, id_ in self._fields.get(ADDED_FILE, {}).items():
             file = self.files[ADDED_FILE]
             if piece not in pieces:
-                token = named.get(piece) or _token(file, piece, None, special=False)
-                tokens.append((file, token._replace(id=_checked_id(file, id_))))
+                token = _token(file, piece, _checked_id(file, id_), special=piece in early)
+                tokens.append((file, token._replace(special=piece in named)))
         return [(file, token) for file, token in tokens if token.piece]
 
 

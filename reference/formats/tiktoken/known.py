@@ -7,6 +7,20 @@ from ...pipeline.pre_tokenizers import patterns
 
 END_OF_TEXT = "<|endoftext|>"
 
+R50K = r"'(?:[sdmt]|ll|ve|re)| ?\p{L}++| ?\p{N}++| ?[^\s\p{L}\p{N}]++|\s++$|\s+(?!\S)|\s"
+# Unlike Llama 3's pattern, this keeps the whitespace at the end of a text in one word.
+CL100K = (
+    r"'(?i:[sdmt]|ll|ve|re)|[^\r\n\p{L}\p{N}]?+\p{L}++|\p{N}{1,3}+| ?[^\s\p{L}\p{N}]++[\r\n]*+"
+    r"|\s++$|\s*[\r\n]|\s+(?!\S)|\s"
+)
+_LEAD, _CONTRACTION = r"[^\r\n\p{L}\p{N}]?", "(?i:'s|'t|'re|'ve|'m|'ll|'d)?"
+_UPPER = r"[\p{Lu}\p{Lt}\p{Lm}\p{Lo}\p{M}&&[^\p{Han}]]"
+_LOWER = r"[\p{Ll}\p{Lm}\p{Lo}\p{M}&&[^\p{Han}]]"
+KIMI = (
+    rf"[\p{{Han}}]+|{_LEAD}{_UPPER}*{_LOWER}+{_CONTRACTION}|{_LEAD}{_UPPER}+{_LOWER}*{_CONTRACTION}"
+    r"|\p{N}{1,3}| ?[^\s\p{L}\p{N}]+[\r\n]*|\s*[\r\n]+|\s+(?!\S)|\s+"
+)
+
 
 class Encoding(NamedTuple):
     name: str
@@ -32,22 +46,22 @@ _KIMI_SPECIAL = {f"<|reserved_token_{id_}|>": id_ for id_ in range(163584, 16358
 
 KNOWN = {
     "306cd27f03c1a714eca7108e03d66b7dc042abe8c258b44c199a7ed9838dd930": Encoding(
-        "r50k_base", patterns.GPT2, {END_OF_TEXT: 50256}
+        "r50k_base", R50K, {END_OF_TEXT: 50256}
     ),
     "94b5ca7dff4d00767bc256fdd1b27e5b17361d7b8a5f968547f9f23eb70d2069": Encoding(
-        "p50k_base", patterns.GPT2, {END_OF_TEXT: 50256}
+        "p50k_base", R50K, {END_OF_TEXT: 50256}
     ),
     "223921b76ee99bde995b7ff738513eef100fb51d18c93597a113bcffe865b2a7": Encoding(
-        "cl100k_base", patterns.CL100K, _CL100K_SPECIAL | {"<|endofprompt|>": 100276}
+        "cl100k_base", CL100K, _CL100K_SPECIAL | {"<|endofprompt|>": 100276}
     ),
     "446a9538cb6c348e3516120d7c08b09f57c36495e2acfffe59a5bf8b0cfb1a2d": Encoding(
-        "o200k_base", patterns.O200K, {END_OF_TEXT: 199999, "<|endofprompt|>": 200018}
+        "o200k_base", patterns.O200K.source, {END_OF_TEXT: 199999, "<|endofprompt|>": 200018}
     ),
     "82e9d31979e92ab929cd544440f129d9ecd797b69e327f80f17e1c50d5551b55": Encoding(
-        "Llama 3", patterns.CL100K, _numbered(_LLAMA3_NAMES, 128000), bos="<|begin_of_text|>"
+        "Llama 3", patterns.CL100K.source, _numbered(_LLAMA3_NAMES, 128000), bos="<|begin_of_text|>"
     ),
     "b6c497a7469b33ced9c38afb1ad6e47f03f5e5dc05f15930799210ec050c5103": Encoding(
-        "Kimi K2", patterns.O200K, _KIMI_SPECIAL
+        "Kimi K2", KIMI, _KIMI_SPECIAL
     ),
 }
 """By the SHA-256 of the file as it was published."""

@@ -7,10 +7,12 @@ from itertools import repeat
 from operator import itemgetter
 
 from ...algorithms.byte_alphabet import ALPHABET
+from ...patterns import Pattern
 from ...pipeline import AddedTokens, Entry, Pipeline, Template
 from ...pipeline.decoders import FromByteLevel, Utf8
 from ...pipeline.models import RankedBpeModel
 from ...pipeline.pre_tokenizers import ByteLevel, Split
+from ...pipeline.pre_tokenizers.patterns import WELL_KNOWN
 from ..folder.settings import LARGEST_ID
 from ..model_file import ModelFile
 
@@ -53,7 +55,7 @@ def ranked_pipeline(
 ) -> Pipeline:
     return Pipeline(
         added_tokens=AddedTokens.special(special),
-        pre_tokenizers=(Split(pattern), ByteLevel()),
+        pre_tokenizers=(_split(pattern), ByteLevel()),
         model=RankedBpeModel(vocab),
         template=Template((Entry(bos, special[bos]),) if bos and bos in special else ()),
         decoders=(FromByteLevel(), Utf8("each character")),
@@ -61,3 +63,12 @@ def ranked_pipeline(
         special_tokens=special,
         eos_id=eos_id,
     )
+
+
+def _split(pattern: str) -> Split:
+    """tiktoken drops the text between matches. The well-known patterns leave none."""
+    if pattern in WELL_KNOWN:
+        return Split(WELL_KNOWN[pattern])
+    split = Split(Pattern(pattern, "fancy_regex"), "Removed", invert=True)
+    split.pattern.check()
+    return split

@@ -81,6 +81,11 @@ def test_ranks_in_any_order_with_gaps_and_tokens_out_of_reach(half, tmp_path, se
     assert_same(tokenizer, oracle_for(ranks), texts)
 
 
+def test_text_that_the_pattern_does_not_match_is_dropped(half, path):
+    pattern = r"\p{Ll}+|\d"
+    assert_same(half.load(path, pattern=pattern), oracle_for(demo_ranks(), pattern))
+
+
 @pytest.mark.parametrize("name", ["tokenizer.model", "vocab.txt", "ranks.json", "9b5ad71b"])
 def test_a_rank_file_is_known_by_its_content(path, name):
     path = path.rename(path.with_name(name))
@@ -119,6 +124,7 @@ def test_a_wrong_file_is_named_with_its_problem(path, change, message):
     ("options", "error", "message"),
     [
         ({"pattern": None}, ValueError, "give the pattern"),
+        ({"pattern": "(a"}, ValueError, "pattern"),
         ({"pattern": b"a"}, TypeError, "must be a str"),
         ({"special_tokens": ["<a>"]}, TypeError, "not be a list"),
         ({"special_tokens": {"<a>": "900"}}, TypeError, "str to int"),
