@@ -35,7 +35,7 @@ def compile_model(model: models.Model, spelling: Spelling, numbering: Numbering)
         case models.BpeModel():
             name, tables = "bpe", _bpe(model, spelling, numbering)
         case models.RankedBpeModel() if spelling is Spelling.BYTES:
-            name, tables = "bpe", ranked_bpe_tables(numbering, NO_PIECE)
+            name, tables = "bpe", ranked_bpe_tables(numbering)
         case models.ScoredBpeModel():
             name, tables = "scored_bpe", _scored_bpe(model, spelling, numbering)
         case models.UnigramModel():

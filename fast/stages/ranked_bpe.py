@@ -10,11 +10,12 @@ from .spelling import Spelling
 LISTS = ("lefts", "rights", "results", "whole_words")
 
 
-def ranked_bpe_tables(numbering: Numbering, no_piece: int) -> Tables:
+def ranked_bpe_tables(numbering: Numbering) -> Tables:
     """The numbers are in the order of the ids, and so of the ranks."""
     pieces = numbering.matchable()
     table = Spelling.BYTES.table(pieces)
     lefts, rights, results, whole_words = _merges_from_ranks(table)
+    characters = [byte for byte in ALPHABET if byte in numbering.of_piece]
     return {
         "pieces": table,
         "lefts": lefts,
@@ -23,7 +24,9 @@ def ranked_bpe_tables(numbering: Numbering, no_piece: int) -> Tables:
         # Merging gives any other piece from its own bytes, and C is quicker with no whole words.
         "whole_words": Spelling.BYTES.table([pieces[number] for number in whole_words]),
         "whole_word_pieces": whole_words,
-        "byte_pieces": uint32s(numbering.of_piece.get(byte, no_piece) for byte in ALPHABET),
+        "on_bytes": True,
+        "characters": Spelling.BYTES.table(characters),
+        "character_pieces": uint32s(numbering.of_pieces(characters, None)),
     }
 
 

@@ -114,7 +114,7 @@ def test_an_error_names_its_cause(hub, state, options, cause):
 def test_a_hub_that_is_gone_or_is_not_to_be_asked(hub, monkeypatch):
     hub.shutdown()
     hub.server_close()
-    with pytest.raises(FileNotFoundError, match="could not be fetched.*Connect"):
+    with pytest.raises(FileNotFoundError, match=r"could not be fetched.*Connect"):
         reference.load(REPOSITORY)
     monkeypatch.setattr(constants, "HF_HUB_OFFLINE", True)
     with pytest.raises(FileNotFoundError, match=r"not asked \(HF_HUB_OFFLINE\)"):
