@@ -1,13 +1,11 @@
 """Compare the kind `hf` with `tokenizers`, on models from the Hub and on the tests' small files.
 
 corpora     fast on all of each corpus, in documents, and both halves on 1 MB of its lines
-unicode     which code points give other ids, because the sides know different Unicode versions
 splitters   each C splitter against `tokenizers`, around every code point
 """
 
 import argparse
 import sys
-import unicodedata
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -46,20 +44,6 @@ def compare_corpus(title: str, trio: Any, lines: list[str]) -> None:
     compare(title, {"tokenizers": oracle, "reference": reference, "fast": fast}, sample_of(lines))
 
 
-def measure_unicode(name: str, trio: Any) -> None:
-    def differing(characters: list[str]) -> list[str]:
-        text = "".join(f"a{c}a {c}'s 1{c}1 ª{c}\u0301{c}\u0323\n" for c in characters)
-        if trio.halves[-1].encode(text) == trio.expected(text):
-            return []
-        half = len(characters) // 2
-        return differing(characters[:half]) + differing(characters[half:]) if half else characters
-
-    found = [c for at in range(0, len(CHARACTERS), 64) for c in differing(CHARACTERS[at : at + 64])]
-    known = [f"U+{ord(c):04X}" for c in found if unicodedata.category(c) != "Cn"]
-    version = unicodedata.unidata_version
-    print(f"{name}: {len(found):,} code points differ; assigned in Unicode {version}: {known}")
-
-
 def compare_splitter(name: str, folder: Path) -> None:
     trio = hf_files.showing_cuts(hf_files.C_SPLITS[name], "aZ9.' \n", folder)
     sides = {"tokenizers": trio.expected, "fast": trio.halves[-1].encode}
@@ -70,12 +54,12 @@ def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
-    parser.add_argument("job", choices=["corpora", "unicode", "splitters"])
+    parser.add_argument("job", choices=["corpora", "splitters"])
     parser.add_argument("files", type=Path, nargs="*", help="the corpora, in UTF-8")
     parser.add_argument("--only", default="", help="a part of the models' or splitters' names")
     args = parser.parse_args()
     if (args.job == "corpora") != bool(args.files):
-        parser.error("corpora takes files, and the other jobs take none")
+        parser.error("corpora takes files, and splitters takes none")
     with TemporaryDirectory() as folder:
         if args.job == "splitters":
             for name in filter(lambda name: args.only in name, hf_files.C_SPLITS):
@@ -84,8 +68,6 @@ def main() -> None:
         for name, trio in trios(args.only, Path(folder)):
             for file in args.files:
                 compare_corpus(f"{file.stem}, {name}", trio, lines_of(file))
-            if args.job == "unicode":
-                measure_unicode(name, trio)
 
 
 if __name__ == "__main__":
