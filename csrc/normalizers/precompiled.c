@@ -2,14 +2,15 @@
 //
 // Tables: a character map, and classes, a code table of grapheme cluster breaks.
 #include "normalizers/character_map.h"
-#include "normalizers/code_table.h"
 #include "normalizers/normalizer.h"
+#include "normalizers/scan.h"
 
 typedef struct {
     stage base;
     character_map rules;
     code_table classes;
     bool has_no_rule[128]; // ASCII that stays, unless a wider character follows
+    bool is_plain[256];    // first bytes of wide characters that are in no class and start no rule
 } precompiled;
 
 enum { LONGEST_WHOLE = 5, BREAK_BITS = 15 };
@@ -66,6 +67,13 @@ static tm_status build(stage *base, tables *tables) {
     TRY(read_code_table(&self->classes, tables, "classes", UINT8_MAX));
     for (uint8_t byte = 0; byte < 128; byte++)
         self->has_no_rule[byte] = byte != '\r' && !longest_rule(&self->rules, &byte, 1).used;
+    quiet_bytes classless;
+    find_quiet_bytes(&classless, &self->classes);
+    for (uint8_t byte = 0xC2; byte < 0xF8; byte++) {
+        bool next[256];
+        self->is_plain[byte] = classless.has[byte] && !longest_rule(&self->rules, &byte, 1).used &&
+                               !has_longer_rule(&self->rules, &byte, 1, next);
+    }
     return TM_OK;
 }
 
@@ -80,6 +88,13 @@ static tm_status edit_by_rules(const stage *base, editor *editor) {
     for (size_t at = 0, end; at < length; at = end) {
         while (at + 1 < length && (text[at] | text[at + 1]) < 0x80 && self->has_no_rule[text[at]])
             at++;
+        // A plain character before another is a cluster by itself. That is most of Chinese.
+        while (self->is_plain[text[at]]) {
+            size_t next = at + read_character(text + at, length - at).width;
+            if (next == length || !self->is_plain[text[next]])
+                break;
+            at = next;
+        }
         end = end_of_cluster(&self->classes, text, at, length);
         size_t width = read_character(text + at, length - at).width;
         if (end - at > width && end - at <= LONGEST_WHOLE) {

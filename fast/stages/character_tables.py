@@ -4,8 +4,9 @@ C is given ranges, from which it fills a small table: see csrc/normalizers/code_
 """
 
 from array import array
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from functools import cache
+from itertools import chain, count, repeat
 
 from ...reference.pipeline.normalizers import EachOf
 from ...reference.unicode import components, forms
@@ -47,12 +48,13 @@ def lowercase_tables() -> Tables:
 
 @cache
 def form_tables(form: forms.Form) -> Tables:
-    marks = _by_code(forms.combining_classes(form).items())
+    marks = forms.combining_classes(form)
+    unstable = _by_range(forms.unstable(form), lib.TM_UNSTABLE)
     pairs = forms.composites(form).items()
     packed = sorted(ord(two[0]) << 42 | ord(two[1]) << 21 | ord(one) for two, one in pairs)
     return {
         **_mapping_tables(forms.decompositions(form)),
-        "classes": marks + _by_range(forms.unstable(form), lib.TM_UNSTABLE),
+        "classes": _by_code(marks, marks.values()) + unstable,
         "compositions": array("Q", packed),
     }
 
@@ -64,16 +66,19 @@ def grapheme_table() -> bytes:
 
 
 def _mapping_tables(replacements: Mapping[int, str]) -> Tables:
-    numbered = enumerate(replacements, start=lib.TM_FIRST_REPLACEMENT)
     return {
-        "mapping": _by_code((code, entry) for entry, code in numbered),
+        "mapping": _by_code(replacements, count(lib.TM_FIRST_REPLACEMENT)),
         "replacements": utf8_strings(replacements.values()),
     }
 
 
 def _by_range(ranges: Ranges, entry: int) -> bytes:
-    return bytes(uint32s([number for run in ranges for number in (run.start, run.stop, entry)]))
+    return _triples([run.start for run in ranges], [run.stop for run in ranges], repeat(entry))
 
 
-def _by_code(entries: Iterable[tuple[int, int]]) -> bytes:
-    return bytes(uint32s([number for code, entry in entries for number in (code, code + 1, entry)]))
+def _by_code(codes: Collection[int], entries: Iterable[int]) -> bytes:
+    return _triples(codes, [code + 1 for code in codes], entries)
+
+
+def _triples(starts: Iterable[int], ends: Iterable[int], entries: Iterable[int]) -> bytes:
+    return bytes(uint32s(chain.from_iterable(zip(starts, ends, entries, strict=False))))

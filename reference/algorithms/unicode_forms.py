@@ -23,9 +23,14 @@ from collections.abc import Iterator
 from functools import cache, partial
 from itertools import groupby
 
-from ..unicode import hangul
-from ..unicode.forms import Form, combining_classes, composites, decompositions, unstable
+from ..unicode import forms, hangul
+from ..unicode.forms import Form
 from ..unicode.ranges import by_code_point
+
+# Each table is read when it is first needed.
+decompositions = cache(forms.decompositions)
+composites = cache(forms.composites)
+combining_classes = cache(forms.combining_classes)
 
 
 def normalize(text: str, form: Form) -> str:
@@ -100,4 +105,4 @@ def _composite(form: Form, first: str, second: str) -> str | None:
 @cache
 def _unstable_or_mark(form: Form) -> bytearray:
     marks = (range(code, code + 1) for code in combining_classes(form))
-    return by_code_point({ord("u"): (*unstable(form), *marks)})
+    return by_code_point({ord("u"): (*forms.unstable(form), *marks)})

@@ -39,7 +39,6 @@ def whitespace() -> str:
     return "".join(chr(code) for run in members("whitespace") for code in run)
 
 
-@cache
 def lowercase() -> dict[int, str]:
     """Return Unicode 18's lower case of each code point that has one."""
     return mapping(table("tokenizers/lowercase")["lowercase"])

@@ -8,7 +8,6 @@ newest ones, less the characters that came later:
 """
 
 from collections.abc import Mapping
-from functools import cache
 from typing import Literal, NamedTuple, TypeVar
 
 from .properties import ranges_of
@@ -32,7 +31,6 @@ class Form(NamedTuple):
         return self.name.endswith("C")
 
 
-@cache
 def decompositions(form: Form) -> Mapping[int, str]:
     """Return what each code point comes apart into, all the way down."""
     parts = mapping(table("17/forms")["canonical"])
@@ -41,14 +39,12 @@ def decompositions(form: Form) -> Mapping[int, str]:
     return _assigned_in(form.version, parts)
 
 
-@cache
 def composites(form: Form) -> Mapping[str, str]:
     """Map each pair of characters that compose to the one that they make."""
     pairs = mapping(table("17/forms")["composites"]) if form.composes else {}
     return {pair: chr(code) for code, pair in _assigned_in(form.version, pairs).items()}
 
 
-@cache
 def combining_classes(form: Form) -> Mapping[int, int]:
     """Return the class of each code point whose class is not 0."""
     listed = table("17/combining_classes").items()

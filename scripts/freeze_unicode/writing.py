@@ -1,14 +1,14 @@
 """Writing a table of reference/unicode/data/, in the notation that `tables` reads."""
 
-import textwrap
 from collections.abc import Iterable, Mapping
+from textwrap import TextWrapper
 
 from tokenmirror.reference.unicode.ranges import CODE_POINTS, union, written
 from tokenmirror.reference.unicode.tables import DATA
 
 CHARACTERS = [chr(code) for code in range(CODE_POINTS) if not 0xD800 <= code < 0xE000]
 CREDIT = "Unicode's data is copyright Unicode, Inc. See ../LICENSE.txt."
-WIDTH = 100
+WRAPPER = TextWrapper(100, subsequent_indent="    ", break_long_words=False, break_on_hyphens=False)
 
 
 def as_ranges(characters: Iterable[str]) -> str:
@@ -17,7 +17,7 @@ def as_ranges(characters: Iterable[str]) -> str:
 
 def as_mapping(replacements: Mapping[str, str]) -> str:
     def codes(text: str) -> str:
-        return "+".join(f"{ord(character):X}" for character in text)
+        return "+".join(f"{ord(character):05X}" for character in text)
 
     return " ".join(f"{codes(old)}={codes(new)}" for old, new in replacements.items())
 
@@ -25,8 +25,7 @@ def as_mapping(replacements: Mapping[str, str]) -> str:
 def write_table(name: str, source: str, entries: Mapping[str, str]) -> None:
     lines = [f"# {source}", f"# {CREDIT}"]
     for key, value in entries.items():
-        entry = f"{key}: {value}"
-        lines += textwrap.wrap(entry, WIDTH, subsequent_indent="    ", break_on_hyphens=False)
+        lines += WRAPPER.wrap(f"{key}: {value}")
     file = DATA / f"{name}.txt"
     file.parent.mkdir(exist_ok=True)
     file.write_text("\n".join(lines) + "\n", encoding="ascii", newline="\n")

@@ -176,6 +176,13 @@ def _t5(normalizers, pre, byte_fallback=False):
     )
 
 
+def _albert():
+    fields = _t5([], [part("WhitespaceSplit"), metaspace()])
+    first = [replace("``", '"'), *map(part, ["Nmt", "NFKD", "StripAccents", "Lowercase"])]
+    fields["normalizer"]["normalizers"][:0] = first
+    return fields
+
+
 def _digits(each):
     return part("Digits", individual_digits=each)
 
@@ -197,6 +204,10 @@ SHAPES = {
     "llama2": lambda: _llama(normalizers=[part("Prepend", prepend="▁"), replace(" ", "▁")]),
     "mistral": lambda: _llama(pre=[metaspace("first", split=False)]),
     "t5": lambda: _t5([], [part("WhitespaceSplit"), metaspace()]),
+    "albert": _albert,
+    "spelled-by-normalizer": lambda: file_of(
+        bpe(ALPHABET, _byte_merges()), normalizers=[part("NFC"), part("ByteLevel")]
+    ),
     "unigram-bytes": lambda: _t5([replace(" {2,}", " ", "Regex")], [metaspace()], True),
 }
 

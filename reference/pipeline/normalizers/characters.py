@@ -18,9 +18,12 @@ class Lowercase(Normalizer):
     """One character at a time, so a Σ at the end of a word becomes σ like any other."""
 
     def edits(self, text: str) -> Iterator[Edit]:
-        lower = lowercase()
         codes = enumerate(map(ord, text))
-        return (Edit(at, at + 1, lower[code]) for at, code in codes if code in lower)
+        return (Edit(at, at + 1, self._lower[code]) for at, code in codes if code in self._lower)
+
+    @lazy
+    def _lower(self) -> dict[int, str]:
+        return lowercase()
 
     def cut_rule(self, later: CutRule) -> CutRule:
         return rule_by_character(self, later)
