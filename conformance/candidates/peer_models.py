@@ -8,7 +8,8 @@ from ...reference.formats.folder.settings import FolderSettings
 from ...reference.formats.model_file import Files
 from ...reference.pipeline import Pipeline
 from ...reference.pipeline.models import BpeModel, RankedBpeModel, UnigramModel, WordPieceModel
-from ...reference.pipeline.pre_tokenizers import BERT, ByteLevel, Split, patterns
+from ...reference.pipeline.pre_tokenizers import ByteLevel, Split, patterns
+from ...reference.pipeline.pre_tokenizers.split import OLDER_BERT
 from . import peers
 from .as_tokenizer_json import has_counterparts, tokenizer_json
 from .host import Calls
@@ -24,7 +25,7 @@ def peers_for(pipeline: Pipeline, files: Files) -> dict[str, Peer]:
         found["tiktoken"] = partial(_tiktoken, pipeline)
     if isinstance(pipeline.model, RankedBpeModel):
         found["tiktoken"] = partial(_tiktoken_on_ranks, pipeline)
-    if "vocab.txt" in files and pipeline.pre_tokenizers == BERT:
+    if "vocab.txt" in files and pipeline.pre_tokenizers == OLDER_BERT:
         found["transformers"] = partial(_transformers, pipeline, files)
     if "tokenizer.model" in files:
         found["sentencepiece"] = partial(peers.sentencepiece, files["tokenizer.model"].data)

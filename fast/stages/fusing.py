@@ -23,6 +23,7 @@ from ...reference.pipeline.normalizers import (
     bert_normalizers,
 )
 from ...reference.pipeline.pre_tokenizers import BERT, ByteLevel, PreTokenizer, Split, patterns
+from ...reference.pipeline.pre_tokenizers.split import OLDER_BERT
 from .spelling import Spelling
 
 BERT_NORMALIZERS = [tuple(bert_normalizers(*on)) for on in product((False, True), repeat=4)]
@@ -52,7 +53,9 @@ def fuse(pipeline: Pipeline) -> Fused:
         case _, (*before, ByteLevel("utf-8")), RankedBpeModel() as model:
             return Fused(plain.normalizers, tuple(before), model, Spelling.BYTES)
         case normalizers, splits, WordPieceModel() if (
-            normalizers in BERT_NORMALIZERS and splits == BERT and not sees_normalized_text
+            normalizers in BERT_NORMALIZERS
+            and splits in (BERT, OLDER_BERT)
+            and not sees_normalized_text
         ):
             # The cache then takes words as they are written, and few need to be normalized.
             return plain._replace(normalizers=(), late_normalizers=normalizers)

@@ -17,6 +17,7 @@ from ...reference.pipeline.pre_tokenizers import (
     UnicodeScripts,
     pre_tokenize,
 )
+from ...reference.pipeline.pre_tokenizers.split import OLDER_BERT
 from ...reference.pipeline.pre_tokenizers.unicode_scripts import script_numbers
 from ..core import CStage, lib
 from .fusing import Fused
@@ -34,8 +35,8 @@ def compile_pre_tokenizers(fused: Fused, segmenter: CSegmenter | None) -> list[C
     stages = fused.pre_tokenizers
     end = max((at + 1 for at, s in enumerate(stages) if isinstance(s, Splitter)), default=0)
     splitting, after = stages[:end], stages[end:]
-    if splitting == BERT:
-        chain, finishing = _bert(fused)
+    if splitting in (BERT, OLDER_BERT):
+        chain, finishing = _bert(fused, is_older=splitting == OLDER_BERT)
     else:
         chain, finishing = _twins(splitting, segmenter), []
     within_words = finishing + _twins(after, segmenter)
@@ -57,10 +58,10 @@ def _leaves_room(stage: PreTokenizer, fused: Fused) -> bool:
     return False
 
 
-def _bert(fused: Fused) -> tuple[list[CStage], list[CStage]]:
+def _bert(fused: Fused, *, is_older: bool) -> tuple[list[CStage], list[CStage]]:
     """The vector code finds parts that no word reaches out of, and new ones are split exactly."""
     late = fused.late_normalizers
-    classes = bert_classes(bert.DROP_CONTROLS in late, bert.SET_CHINESE_APART in late)
+    classes = bert_classes(bert.DROP_CONTROLS in late, bert.SET_CHINESE_APART in late, is_older)
     done_by_classes = bert.PLAIN_SPACES, bert.SET_CHINESE_APART
     normalizers = [twin_of(stage) for stage in late if stage not in done_by_classes]
     roughly = CStage("by_class", {"classes": classes, "numbers": lib.TM_EACH_NUMBER_APART})

@@ -10,7 +10,7 @@ from ..pipeline import Entry, Pipeline, Template
 from ..pipeline.decoders import JoinWordPieces
 from ..pipeline.models import Fallback, WordPieceModel
 from ..pipeline.normalizers import bert_normalizers
-from ..pipeline.pre_tokenizers import BERT
+from ..pipeline.pre_tokenizers.split import OLDER_BERT
 from ..unicode.components import whitespace
 from .file_names import VOCAB_TXT
 from .folder.settings import FolderSettings
@@ -48,7 +48,7 @@ def read(files: Files, corrected: bool) -> Pipeline:
     fallback = Fallback(Entry(unknown, vocab[unknown]))
     pipeline = Pipeline(
         normalizers=tuple(normalizers),
-        pre_tokenizers=BERT,
+        pre_tokenizers=OLDER_BERT,
         model=WordPieceModel(vocab, fallback=fallback, longest_word=LONGEST_WORD),
         decoders=(JoinWordPieces(PREFIX, cleanup=True),),
     )

@@ -2,6 +2,7 @@
 
 import hf_files
 import pytest
+from rank_files import small_model
 from scenarios import DEMOS
 
 from tokenmirror import reference
@@ -20,6 +21,7 @@ MADE = {
     "sapnous-corrected": lambda folder: _sapnous(folder, corrected=True),
 }
 HF = {f"hf-{shape}": shape for shape in ("qwen2", "bert-uncased", "mistral", "t5")}
+SMALL = ("tiktoken", "wordpiece")
 SHAPES = {
     "demo-bpe": {},
     "demo-cpm": {},
@@ -31,13 +33,16 @@ SHAPES = {
     "eva": {},
     "llama2": {},
     "t5": {},
-    **{name: {} for name in HF},
+    **{name: {} for name in (*HF, *SMALL)},
 }
 
 
 @pytest.fixture(scope="session", params=SHAPES)
 def any_tokenizer(half, request, tmp_path_factory):
     name = request.param.partition(":")[0]
+    if name in SMALL:
+        folder = tmp_path_factory.mktemp(name)
+        return half.load(folder, **small_model(name, folder))
     if name in MADE:
         model = MADE[name](tmp_path_factory.mktemp(name))
     elif name in HF:

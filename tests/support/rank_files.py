@@ -2,6 +2,7 @@
 
 import base64
 import json
+from string import ascii_lowercase
 
 from scenarios import DEMOS
 
@@ -10,24 +11,10 @@ from tokenmirror.reference.algorithms.byte_alphabet import unspell
 BYTES = [bytes([byte]) for byte in range(256)]
 PATTERN = r" ?\p{L}+| ?\p{N}{1,2}| ?[^\s\p{L}\p{N}]+|\s+(?!\S)|\s+"
 BERT_PIECES = (
-    *("[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "the", "The", "cafe", "café", "Café", "Cafe"),
-    *(
-        "un",
-        "##able",
-        "##s",
-        "a",
-        "b",
-        "##a",
-        ",",
-        ".",
-        "'",
-        "中",
-        "文",
-        "##文",
-        "<s>",
-        "</s>",
-        "<u>",
-    ),
+    *("[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "<s>", "</s>", "<u>"),
+    *("the", "The", "cafe", "café", "Café", "Cafe", "un", "##able", "中", "文", "##文"),
+    *",.'",
+    *(prefix + letter for prefix in ("", "##") for letter in ascii_lowercase),
 )
 
 

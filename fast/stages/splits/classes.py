@@ -10,7 +10,7 @@ from ....reference.algorithms.split import WordPattern
 from ....reference.pipeline.normalizers import bert
 from ....reference.unicode.components import members
 from ....reference.unicode.properties import ranges_of
-from ....reference.unicode.ranges import CODE_POINTS
+from ....reference.unicode.ranges import CODE_POINTS, Ranges, complement, parsed, union
 from ...core import ffi, lib
 
 _PLANE = 0x10000
@@ -49,15 +49,23 @@ def cl100k(marks_are_letters: bool) -> Any:
 
 
 @cache
-def bert_classes(drops_controls: bool, sets_chinese_apart: bool) -> bytearray:
+def bert_classes(drops_controls: bool, sets_chinese_apart: bool, is_older: bool) -> bytearray:
     """For text that these normalizers have yet to see."""
     classes = [
         (members("whitespace"), lib.TM_WHITESPACE),
-        (members("punctuation"), lib.TM_OTHER),
+        (_older_punctuation() if is_older else members("punctuation"), lib.TM_OTHER),
         (bert.DROP_CONTROLS.ranges if drops_controls else [], lib.TM_LETTER),
         (bert.SET_CHINESE_APART.ranges if sets_chinese_apart else [], lib.TM_NUMBER),
     ]
     return _painted(lib.TM_LETTER, classes)
+
+
+def _older_punctuation() -> Ranges:
+    """Return what the split OLDER_PUNCTUATION matches."""
+    in_both = complement(
+        union(complement(members("punctuation")), complement(ranges_of("Age=8.0")))
+    )
+    return union(in_both, parsed("166D 111C9"))
 
 
 def _painted(background: int, classes: Iterable[tuple[Iterable[range], int]]) -> bytearray:

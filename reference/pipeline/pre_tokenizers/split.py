@@ -103,6 +103,9 @@ WHITESPACE = Split(Pattern(r"\s+"), "Removed")
 WORDS_AND_SYMBOLS = Split(Pattern(r"\w+|[^\w\s]+"), "Removed", invert=True)
 PUNCTUATION = Split(Pattern(r"[\p{P}$+<=>^`|~]"))
 BERT = (WHITESPACE, PUNCTUATION)
+# transformers runs on `tokenizers` 0.2x, which has Unicode 8's punctuation. Two have left it since.
+OLDER_PUNCTUATION = Split(Pattern(r"[[\p{P}&&\p{Age=8.0}]\x{166D}\x{111C9}$+<=>^`|~]"))
+OLDER_BERT = (WHITESPACE, OLDER_PUNCTUATION)
 
 
 @cache

@@ -8,6 +8,7 @@ import random
 import shutil
 
 import hf_files
+from rank_files import small_model
 from scenarios import DEMOS
 from sentencepiece_models import CONTROL, NORMAL, UNUSED, make_up, train
 
@@ -34,6 +35,9 @@ def _make_models(folder):
         (folder / shape).mkdir()
         return {"model": hf_files.save(hf_files.SHAPES[shape](), folder / shape)}
 
+    def small(kind):
+        return {"model": folder / kind, **small_model(kind, folder / kind)}
+
     shapes = "each-digit", "o200k", "qwen2", "own-patterns", "bert-uncased", "llama2", "t5"
     shapes += "albert", "spelled-by-normalizer"
     (rules := folder / "rules.tsv").write_text("61 62\t58\n61 62 63\t20 4E2D\n65\t\n")
@@ -59,6 +63,7 @@ def _make_models(folder):
         "unigram": sentencepiece("unigram", train(user_defined_symbols="if")),
         "two maps": sentencepiece("maps", train(byte_fallback=True, **small_maps)),
         "word": sentencepiece("word", train(model_type="word")),
+        **{kind: small(kind) for kind in ("tiktoken", "wordpiece")},
         **{f"hf {shape}": hf(shape) for shape in shapes},
     }
 

@@ -19,6 +19,7 @@ from tokenmirror.reference.algorithms.jieba_route import Dictionary
 from tokenmirror.reference.formats.jieba_files import stock_hmm
 from tokenmirror.reference.formats.model_file import ModelFile
 
+from . import made_up_kinds
 from .comparing import compare_calls, same
 from .made_up import FAMILIES
 from .subjects import saved_models
@@ -61,13 +62,14 @@ def models(folder):
 
 
 def _loader(choices):
-    kind, files, alphabet = choices.pick(FAMILIES)(choices)
+    kind, files, alphabet = choices.pick([*FAMILIES, *made_up_kinds.FAMILIES])(choices)
+    groups = files, made_up_kinds.folder(choices, alphabet) if kind != "sapnous" else {}
     if choices.below(4) == 3:
-        name = choices.pick(list(files))
-        files[name] = choices.damaged(files[name])
-    files = {name: ModelFile(name, data) for name, data in files.items()}
-    corrected = choices.flag()
-    return lambda half: half.Tokenizer(kind, files, corrected), alphabet
+        group, name = choices.pick([(group, name) for group in groups for name in group])
+        group[name] = choices.damaged(group[name])
+    files, folder = ({name: ModelFile(name, group[name]) for name in group} for group in groups)
+    corrected, options = choices.flag(), made_up_kinds.options(choices, kind)
+    return lambda half: half.Tokenizer(kind, files, corrected, folder, **options), alphabet
 
 
 def model_files(choices):

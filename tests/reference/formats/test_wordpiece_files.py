@@ -1,16 +1,19 @@
 """The kind `wordpiece`, against transformers."""
 
+from unicodedata import category
+
 import pytest
 from file_changes import HARMLESS
 from rank_files import BERT_PIECES, bert_files, save
 
-from tokenmirror import reference
+from tokenmirror import fast, reference
 
 TEXTS = [
     "The Café, the cafés. unable 中文 a'b ☃",
     "a [MASK] b[SEP][mask] <s></s><u> [new] a [NEW] <extra>",
     "a" * 100 + " " + "a" * 101,
     "covid COVID uncovids a\0\u200bb",
+    "a\u061db a\u166db a\U000111c9b a\u2e42b a\u2e43b",  # punctuation in some Unicode versions
 ]
 NEXT_ID = len(BERT_PIECES)
 LISTED = {
@@ -97,3 +100,10 @@ def test_a_wrong_file_is_named_with_its_problem(tmp_path, files, message):
 def test_a_real_folder(half, zoo):
     ids = half.load(zoo / "bert-ner").encode("Hello wörld", add_special=True)
     assert ids == [101, 8667, 192, 19593, 17670, 1181, 102]
+
+
+def test_the_halves_agree_on_what_is_punctuation(tmp_path):
+    text = " ".join(f"a{c}b" for c in map(chr, range(0x20000)) if category(c)[0] == "P")
+    halves = [half.load(save(tmp_path, bert_files())) for half in (reference, fast)]
+    assert halves[0].encode(text + " a\u166db") == halves[1].encode(text + " a\u166db")
+    assert halves[1].pieces("a\u061db a\u166db") == ["[UNK]", "a", "[UNK]", "b"]  # as transformers
