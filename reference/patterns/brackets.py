@@ -29,9 +29,9 @@ def read_class(cursor: Cursor) -> Ranges:
         ranges = _read_members(cursor, opening)
         while operator := _OPERATORS.get(cursor.peek(2)):
             cursor.at += 2
-            ranges = operator(ranges, _read_members(cursor))
+            ranges = cursor.counted(operator(ranges, _read_members(cursor)))
         cursor.take("]")
-    return complement(ranges) if is_negated else ranges
+    return cursor.counted(complement(ranges) if is_negated else ranges)
 
 
 def _read_members(cursor: Cursor, opening: str = "") -> Ranges:

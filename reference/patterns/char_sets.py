@@ -8,7 +8,7 @@ r"""The sets of characters that patterns name, and the operations on them.
 """
 
 from bisect import bisect_left
-from functools import cache
+from functools import cache, lru_cache
 
 from ..unicode.properties import case_folds, ranges_of
 from ..unicode.ranges import CODE_POINTS, Ranges, complement, parsed, union
@@ -79,6 +79,7 @@ def word_set(*, oniguruma: bool, in_class: bool) -> Ranges:
     return union(*common, ranges_of("Join_Control"))
 
 
+@lru_cache(maxsize=16)
 def any_case(ranges: Ranges) -> Ranges:
     """Add the characters that differ only in case. One never stands for two, as `ß` for `ss`."""
     is_ascii = not ranges or ranges[-1].stop <= 0x80

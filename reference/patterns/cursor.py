@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 from ..unicode.ranges import Ranges
 from .char_sets import any_case
-from .limits import MAX_DEPTH
+from .limits import MAX_DEPTH, MAX_RANGES
 
 
 class Cursor:
@@ -15,7 +15,7 @@ class Cursor:
         self.oniguruma = oniguruma
         self.at = 0
         self.flags = frozenset("m" if oniguruma else "")
-        self._depth = 0
+        self._depth = self._ranges = 0
 
     def peek(self, length: int = 1) -> str:
         return self.source[self.at : self.at + length]
@@ -47,6 +47,13 @@ class Cursor:
 
     def cased(self, ranges: Ranges) -> Ranges:
         return any_case(ranges) if "i" in self.flags else ranges
+
+    def counted(self, ranges: Ranges) -> Ranges:
+        """A short name can stand for hundreds of ranges, so the length alone bounds no work."""
+        self._ranges += len(ranges)
+        if self._ranges > MAX_RANGES:
+            raise self.error(f"has over {MAX_RANGES:,} ranges of characters in its classes")
+        return ranges
 
     @property
     def line_ends(self) -> str:

@@ -17,7 +17,7 @@ def read_escape(cursor: Cursor, *, in_class: bool) -> str | Ranges:
     if letter in _HEX_DIGITS:
         return _read_code_point(cursor, _HEX_DIGITS[letter])
     if letter in "dDhHpPsSwW":
-        ranges = _read_set(cursor, letter.lower(), in_class)
+        ranges = cursor.counted(_read_set(cursor, letter.lower(), in_class))
         return complement(ranges) if letter.isupper() else ranges
     if letter.isascii() and letter.isalnum() and not (in_class and letter in _PLAIN_IN_CLASS):
         raise cursor.error(f"has the escape \\{letter}, which is not supported")

@@ -1,13 +1,16 @@
 """How large a pattern may be, and how much work it may do. Real ones stay far below."""
 
 MAX_LENGTH = 20_000
-"""Characters of a pattern. The longest known has under 500."""
+"""Characters of a pattern. The longest known has about 400."""
 
 MAX_DEPTH = 32
 """Groups within groups, or classes within classes."""
 
 MAX_SIZE = 20_000
-"""Parts of a pattern, with counted repeats written out. The largest known has under 2,000."""
+"""Parts of a pattern, with counted repeats written out. The largest known has about 1,500."""
+
+MAX_RANGES = 500_000
+r"""Ranges of code points, in all its classes. `\p{L}` has 677, and no known pattern has 50,000."""
 
 
 def allowed_steps(instructions: int, characters: int) -> int:

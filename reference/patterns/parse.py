@@ -10,6 +10,8 @@ Traceback (most recent call last):
 ValueError: the pattern has a ( that is not closed (at character 4)
 """
 
+import re
+
 from ..unicode.ranges import complement
 from . import anchors
 from .brackets import read_class
@@ -155,7 +157,8 @@ class _Parser(Cursor):
     def backreference(self, name: str) -> Node:
         if "i" in self.flags:
             raise self.error("has a back-reference that ignores case, which is not supported")
-        counting_back = {f"-{n + 1}": self.groups_opened - n for n in range(self.groups_opened)}
-        if (number := self.closed_groups.get(str(counting_back.get(name, name)))) is None:
+        counts_back = re.fullmatch("-[0-9]{1,5}", name)
+        key = str(self.groups_opened + 1 + int(name)) if counts_back else name
+        if (number := self.closed_groups.get(key)) is None:
             raise self.error(f"refers to the group {name[:40]}, which does not end before it")
         return Backreference(number)

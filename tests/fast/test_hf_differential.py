@@ -2,7 +2,6 @@
 
 import json
 import unicodedata
-from functools import partial
 
 import pytest
 from hf_files import (
@@ -28,11 +27,11 @@ from huggingface_hub import hf_hub_download
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from scenarios import TEXTS
+from splitting import check_cuts
 from strategies import FRAGMENTS, WIDE_FRAGMENTS, across_boundaries, merge_lists
 
 from tokenmirror.reference.algorithms.byte_alphabet import ALPHABET
 from tokenmirror.reference.pipeline.pre_tokenizers.split import BEHAVIORS
-from tokenmirror.reference.tokenizer import pipeline_of
 
 # Marks that reorder and compose, jamo, joiners, odd cases, and the tokens of the files.
 HARD = [
@@ -228,16 +227,6 @@ def test_made_up_files(tmp_path_factory, fields, texts):
         spans = trio.halves[-1].spans(text, parse_special=True)
         assert len(spans) == len(trio.expected(text, parse_special=True))
         check_cuts(trio, text)
-
-
-def check_cuts(trio, text):
-    """Where `tokenize` may cut a long document, the oracle's ids must stay the same."""
-    allows = pipeline_of(trio.halves[-1]).cut_rule(parse_special=True)
-    encode = partial(trio.expected, parse_special=True)
-    for at in range(1, len(text)):
-        if allows and allows(text[at - 1], text[at]):
-            rest = encode(text[at - 1 :])[len(encode(text[at - 1])) :]
-            assert encode(text[:at]) + rest == encode(text)
 
 
 def test_the_last_bit_of_a_score_is_the_oracles(tmp_path):

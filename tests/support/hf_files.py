@@ -198,6 +198,12 @@ SHAPES = {
     "own-patterns": lambda: on_bytes(
         split(r"\p{N}{1,3}"), split("[一-龥]+"), split(r" ?[^(\s|.,!?…。，)]+"), byte_level()
     ),
+    "backtracking": lambda: on_bytes(
+        split(r"(\w)\1+", "MergedWithNext"),
+        split(r"(?<=\w\w) |(?>l+)+x", "Removed"),
+        byte_level(),
+        normalizers=[replace(r"\s+", " ", "Regex")],
+    ),
     "bert-uncased": lambda: _bert(bert_normalizer()),
     "bert-cased": lambda: _bert(bert_normalizer(lowercase=False)),
     "bert-added": lambda: _bert(bert_normalizer(), token("Zé", "normalized", "single_word")),
@@ -256,6 +262,9 @@ C_SPLITS = {name: [split(pattern)] for name, pattern in PATTERNS.items()} | {
     "each-digit": [_digits(True), split(PATTERNS["gpt2"])],
     "digit-runs": [_digits(False), split(PATTERNS["gpt2"])],
     "bert": [part("BertPreTokenizer")],
+    "words": [part("Whitespace")],
+    "punctuation": [part("Punctuation", behavior="Contiguous")],
+    "scripts": [part("UnicodeScripts")],
 }
 
 

@@ -16,7 +16,7 @@ from .decoders import FROM_BYTES, read_decoders
 from .models import hidden_entries, read_model
 from .node import Node
 from .normalizers import read_normalizers
-from .pre_tokenizers import read_pre_tokenizers
+from .pre_tokenizers import check_digits_after_byte_level, read_pre_tokenizers
 from .scores import read_score
 from .template import read_template
 
@@ -25,7 +25,7 @@ ESCAPED_SURROGATE = re.compile(rb"\\u[dD][89a-fA-F]")
 
 
 def read(files: Files, corrected: bool) -> Pipeline:
-    """`corrected` changes nothing: this kind has no source whose results it could repair."""
+    """`corrected` matters only for two patterns that the oracle misreads."""
     file = files["tokenizer.json"]
     root = Node(file, "", file.json_object(parse_float=read_score))
     _check_no_lone_surrogate(root)
@@ -33,12 +33,13 @@ def read(files: Files, corrected: bool) -> Pipeline:
         raise root.error("has no model")
     with root.all_read("padding", "truncation", "decoder", "post_processor"):
         root.get("version", ("1.0", "2.0"), "1.0")
-        normalizers, pre_tokenizers = read_normalizers(root), read_pre_tokenizers(root)
+        normalizers, pre_tokenizers = read_normalizers(root), read_pre_tokenizers(root, corrected)
         # Version 2.0 says in the model that it works on bytes.
         if model_node.fields.get("byte_level") is True and ByteLevel() not in pre_tokenizers:
             pre_tokenizers += (ByteLevel(),)
         on_bytes = ByteLevel() in pre_tokenizers
         model = read_model(model_node, on_bytes)
+        check_digits_after_byte_level(root, model.vocab)
         hidden = hidden_entries(model_node, model)
         tokens = _added_tokens(root, normalizers, model.vocab, len(model.vocab) + len(hidden))
         roles, decoders = root.child("role_to_token"), read_decoders(root)

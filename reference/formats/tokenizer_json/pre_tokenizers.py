@@ -1,7 +1,10 @@
 """The file's `pre_tokenizer`, and the `piece_normalizer` of version 2.0."""
 
 import re
+import warnings
+from collections.abc import Iterable
 from dataclasses import replace
+from itertools import dropwhile
 
 from ...patterns import Pattern
 from ...pipeline.normalizers import MarkWhitespace, Prepend, Replace, Strip
@@ -24,9 +27,10 @@ Stages = tuple[PreTokenizer, ...]
 SCHEMES = ("always", "first", "never")
 PREFIX_SPACE = (EachWord(Prepend(" ", unless_there=True)),)
 MOST_PRE_TOKENIZERS = 32
+TAKEN_FOR_CL100K = {patterns.by_letters(digits).source for digits in ("+", "{1,2}")}
 
 
-def read_pre_tokenizers(root: Node) -> Stages:
+def read_pre_tokenizers(root: Node, corrected: bool) -> Stages:
     """In version 1.0 of the format, Metaspace and ByteLevel each do several jobs at once."""
     nodes = root.members("pre_tokenizer", "pretokenizers")
     if len(nodes) > MOST_PRE_TOKENIZERS:
@@ -42,7 +46,7 @@ def read_pre_tokenizers(root: Node) -> Stages:
             elif node.type == "Metaspace":
                 stages = _metaspace(node, stages)
             else:
-                stages += _splits(node)
+                stages += _splits(node, corrected)
     return _piece_normalizer(root) + stages + (ByteLevel(),) * ("ByteLevel" in types)
 
 
@@ -74,6 +78,18 @@ def _after_byte_level(node: Node) -> Split:
     raise node.unsupported(f"{node.type!r:.40} after ByteLevel")
 
 
+def check_digits_after_byte_level(root: Node, pieces: Iterable[str]) -> None:
+    """Six bytes are spelled as digits. They can be overlooked if no piece joins them to more."""
+    nodes = root.members("pre_tokenizer", "pretokenizers")
+    for node in dropwhile(lambda node: node.type != "ByteLevel", nodes):
+        if node.type == "Digits":
+            digit = "[²³¹¼½¾]"
+            other = "." if node.get("individual_digits", bool, False) else "[^²³¹¼½¾]"
+            reaches_out = re.compile(f"{digit}{other}|{other}{digit}").search
+            if piece := next(filter(reaches_out, pieces), ""):
+                raise node.unsupported(f"the piece {piece!r:.40} with 'Digits' after ByteLevel")
+
+
 def _metaspace(node: Node, before: Stages) -> Stages:
     mark, scheme = node.character("replacement"), read_prepend_scheme(node)
     splits = (Split.before(mark),) if node.get("split", bool, True) else ()
@@ -97,10 +113,10 @@ def _markers(mark: str, scheme: str, any_whitespace: bool) -> Stages:
     return marking if scheme == "never" else (*marking, prefix)
 
 
-def _splits(node: Node) -> Stages:
+def _splits(node: Node, corrected: bool) -> Stages:
     match node.type:
         case "Split":
-            return (_split(node),)
+            return (_split(node) if corrected else _as_the_oracle_runs(_split(node), node),)
         case "BertPreTokenizer":
             return split.BERT
         case "WhitespaceSplit":
@@ -132,3 +148,16 @@ def _split(node: Node) -> Split:
     if pattern in patterns.WELL_KNOWN.values() and (behavior, invert) == ("Removed", True):
         return Split(pattern)  # there is nothing between its matches to remove
     return Split(pattern, behavior, invert)
+
+
+def _as_the_oracle_runs(stage: Split, node: Node) -> Split:
+    """`tokenizers` 1.0.1 has code of its own for cl100k's pattern, and takes two others for it."""
+    gives_matches = (stage.behavior, stage.invert) in (("Isolated", False), ("Removed", True))
+    if not (gives_matches and stage.pattern.source in TAKEN_FOR_CL100K):
+        return stage
+    warnings.warn(
+        f"{node.file.name} has a pattern whose count of digits tokenizers 1.0 ignores: it takes "
+        "them in threes, and so do we; corrected=True follows the pattern, as 0.23 does",
+        stacklevel=2,
+    )
+    return Split(patterns.CL100K)

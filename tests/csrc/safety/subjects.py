@@ -40,6 +40,7 @@ def _make_models(folder):
 
     shapes = "each-digit", "o200k", "qwen2", "own-patterns", "bert-uncased", "llama2", "t5"
     shapes += "albert", "spelled-by-normalizer"
+    shapes += ("backtracking",)
     (rules := folder / "rules.tsv").write_text("61 62\t58\n61 62 63\t20 4E2D\n65\t\n")
     small_maps = {"normalization_rule_tsv": rules, "denormalization_rule_tsv": rules}
     halves = [("a", -1, NORMAL), ("ab", -2, UNUSED), ("abc", -3, NORMAL), ("aa", -4, UNUSED)]

@@ -22,6 +22,7 @@ from tokenmirror.reference.formats.model_file import ModelFile
 from . import made_up_kinds
 from .comparing import compare_calls, same
 from .made_up import FAMILIES
+from .patterns import patterns
 from .subjects import saved_models
 
 
@@ -123,4 +124,4 @@ def jieba_dictionary(choices):
     assert "".join(damaged.cut(text)) == text
 
 
-TARGETS = {"texts": texts, "models": models}
+TARGETS = {"texts": texts, "models": models, "patterns": patterns}

@@ -41,6 +41,7 @@ def unigram(vocab, unk_id=0):
 REFUSED = {
     "type 'Reverse' in its normalizer.normalizers.0.,": small(normalizers=[part("Reverse")]),
     "'Whitespace' after ByteLevel": small(pre=[byte_level(), part("Whitespace")]),
+    "piece 'Â²' with 'Digits'": file_of(bpe("Â²", ["Â²"]), pre=[byte_level(), part("Digits")]),
     "more than 32 pre-tokenizers": small(pre=[part("Digits")] * 33),
     "behavior 'Dropped'": small(pre=[split("a", "Dropped")]),
     r"pretokenizers.0., the pattern has a \( that is not closed": small(pre=[split("(a")]),

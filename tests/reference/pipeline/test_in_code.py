@@ -74,7 +74,7 @@ class Pairs(Splitter):
 )
 def test_a_stage_without_a_twin_runs_in_python_with_a_warning(stages, text, ids):
     pipeline = replace(SMALL, **stages)
-    with pytest.warns(RuntimeWarning, match="no twin in C"):
+    with pytest.warns(RuntimeWarning, match=r"stage (Swap|Pairs) has no twin in C"):
         in_c = CEngine(pipeline)
     for engine in Engine(pipeline), in_c:
         assert engine.encode(text) == ids
