@@ -17,6 +17,7 @@ CharacterClass = Literal[
     "whitespace",  # White_Space. `str.isspace` takes four control characters more.
     "digits",  # for Digits: Unicode 18's numbers
     "punctuation",  # for Punctuation and BERT: Unicode 16's, and ASCII's symbols
+    "merging_punctuation",  # for the behaviors of Punctuation that join: the same, of Unicode 8
     "word_characters",  # for `single_word`: Unicode 18's letters, and 8's marks, digits and `_`
     "accents",  # for StripAccents: Unicode 9's marks
     "nmt_controls",

@@ -53,12 +53,14 @@ def giving(count: int, template: str, **fields: Any) -> list[str]:
 def classes() -> dict[str, str]:
     flags = dict.fromkeys(["special", "normalized", "lstrip", "rstrip"], False)
     token = {"id": 1, "content": "<>", "single_word": True} | flags
+    merging = {"type": "Punctuation", "behavior": "MergedWithNext"}
     cleaned, decomposed = changed_by_bert("clean_text"), changed_by("NFD")
     unaccented, by_nmt = changed_by_bert("strip_accents"), changed_by("Nmt")
     found = {
         "whitespace": giving(2, "a{}a", pre_tokenizer={"type": "WhitespaceSplit"}),
         "digits": giving(3, "a{}a", pre_tokenizer={"type": "Digits", "individual_digits": True}),
         "punctuation": giving(3, "a{}a", pre_tokenizer={"type": "BertPreTokenizer"}),
+        "merging_punctuation": giving(2, "a{}a", pre_tokenizer=merging),
         "word_characters": giving(1, "{}<>", added_tokens=[token]),
         "accents": list(changed_by("StripAccents")),
         "nmt_controls": [c for c, new in by_nmt.items() if not new],

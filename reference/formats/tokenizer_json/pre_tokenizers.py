@@ -3,7 +3,6 @@
 import re
 import warnings
 from collections.abc import Iterable
-from dataclasses import replace
 from itertools import dropwhile
 
 from ...patterns import Pattern
@@ -126,8 +125,7 @@ def _splits(node: Node, corrected: bool) -> Stages:
         case "Digits":
             return (split.digits(each=node.get("individual_digits", bool, False)),)
         case "Punctuation":
-            behavior = node.get("behavior", BEHAVIORS, "Isolated")
-            return (replace(split.PUNCTUATION, behavior=behavior),)
+            return (split.punctuation(node.get("behavior", BEHAVIORS, "Isolated")),)
         case "CharDelimiterSplit":
             return (Split(Pattern.literal(node.character("delimiter")), "Removed"),)
         case "UnicodeScripts":

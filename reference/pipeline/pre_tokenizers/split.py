@@ -112,3 +112,10 @@ OLDER_BERT = (WHITESPACE, OLDER_PUNCTUATION)
 def digits(*, each: bool) -> Split:
     r"""`Digits` knows newer numbers than `\p{N}` does."""
     return Split(Pattern.one_of(members("digits")), "Isolated" if each else "Contiguous")
+
+
+def punctuation(behavior: str) -> Split:
+    """With a behavior that joins, `Punctuation` knows fewer marks."""
+    if behavior in ("Isolated", "Removed"):
+        return Split(PUNCTUATION.pattern, behavior)
+    return Split(Pattern.one_of(members("merging_punctuation")), behavior)
