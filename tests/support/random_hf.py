@@ -195,6 +195,8 @@ def check_seed(seed, folder):
             with pytest.raises(ValueError, match=r"\A.*tokenizer\.json .*\Z"):
                 half.load(path)
         return False
+    if maker.chance(0.3):
+        save(fields, folder, by_oracle=True)
     with warnings.catch_warnings(action="error"):  # such as that a stage runs in Python
         trio = Trio(path)
         vocab = fields["model"]["vocab"]

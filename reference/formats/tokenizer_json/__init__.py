@@ -46,7 +46,7 @@ def read(files: Files, corrected: bool) -> Pipeline:
     if settings := [key for key in ("truncation", "padding") if root.fields.get(key)]:
         root.ignores(
             f"a setting for {' and '.join(settings)}",
-            "each text gets just its own ids, all of them",
+            "a text gets all of its ids, and no others",
         )
     ids = {token.piece: token.id for token in tokens if token.id is not None}
     special = {token.piece: ids[token.piece] for token in tokens if token.special}

@@ -21,7 +21,7 @@ from ...pipeline.models import (
 )
 from ...pipeline.models.unigram import UNKNOWN_PENALTY
 from ..vocab_merges import check_id_range
-from .node import Node
+from .node import Node, whole
 
 BYTES_OF_UTF8 = ALPHABET[:0xC0] + ALPHABET[0xC2:0xF5]
 
@@ -59,8 +59,10 @@ def _guessed_type(fields: Mapping[str, Any]) -> str:
 def _vocab(node: Node) -> dict[str, int]:
     vocab: dict[str, int] = node.get("vocab", dict)
     if set(map(type, vocab.values())) - {int}:
-        piece = next(piece for piece in vocab if type(vocab[piece]) is not int)
-        raise node.error(f"maps {piece!r:.40} to {vocab[piece]!r:.40}, not to an id")
+        vocab = {piece: whole(id_) for piece, id_ in vocab.items()}
+        for piece, id_ in vocab.items():
+            if type(id_) is not int:
+                raise node.error(f"maps {piece!r:.40} to {id_!r:.40}, not to an id")
     check_id_range(node.file, vocab)
     return vocab
 

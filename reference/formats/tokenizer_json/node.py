@@ -17,6 +17,11 @@ _NAMES = {
 }
 
 
+def whole(value: Any) -> Any:
+    """Some JSON writers spell 1 as 1.0."""
+    return int(value) if type(value) is float and value.is_integer() else value
+
+
 class Node:
     def __init__(self, file: ModelFile, path: str, fields: Any) -> None:
         self.file, self.path, self.fields = file, path, fields
@@ -31,7 +36,7 @@ class Node:
     def get(self, key: str, kind: Any, default: Any = _REQUIRED) -> Any:
         """Return a field of a type, or one of a tuple of choices. Null counts as absent."""
         self._read.add(key)
-        value = self.fields.get(key)
+        value = whole(self.fields.get(key))
         if value is None:
             if default is _REQUIRED:
                 raise self.error(f"has no {key}")
@@ -45,7 +50,7 @@ class Node:
 
     def option(self, key: str, kind: Any, default: Any) -> Any:
         """Like `get`, for a field that `tokenizers` takes as absent if it has another type."""
-        if type(value := self.fields.get(key)) is kind or value is None:
+        if type(value := whole(self.fields.get(key))) is kind or value is None:
             return self.get(key, kind, default)
         self._read.add(key)
         self.ignores(f"{value!r:.40} as the {key}", f"it must be {_NAMES[kind]}")

@@ -7,7 +7,7 @@ from typing import Any
 from ...pipeline import Entry, Template
 from ...pipeline.template import Slot
 from ..vocab_merges import ID_LIMIT
-from .node import Node
+from .node import Node, whole
 
 PLAIN = Template(pair=(Slot("A"), Slot("B", 1)))
 """What a file has if it names no post-processor."""
@@ -91,7 +91,7 @@ def _entry_at(node: Node, key: str) -> Entry:
 
 
 def _entry(node: Node, id_: Any) -> Entry:
-    if type(id_) is not int or not 0 <= id_ < ID_LIMIT:
+    if type(id_ := whole(id_)) is not int or not 0 <= id_ < ID_LIMIT:
         raise node.error(f"has {id_!r:.40} in its template, which is not an id")
     return Entry("", id_)
 

@@ -8,6 +8,7 @@ import json
 from array import array
 
 import hf_files as hf
+import random_hf
 from sentencepiece.sentencepiece_model_pb2 import ModelProto
 from sentencepiece_models import CONTROL, NORMAL, UNUSED, USER_DEFINED, make_up
 
@@ -142,4 +143,10 @@ def tokenizer_json(choices):
     return "hf", {"tokenizer.json": json.dumps(fields).encode()}, alphabet
 
 
-FAMILIES = [byte_bpe, cpm, *[sentencepiece, tokenizer_json] * 2]
+def components(choices):
+    """Any model, template and order of decoders."""
+    fields = random_hf.Maker(choices.take(4)).file()
+    return "hf", {"tokenizer.json": json.dumps(fields).encode()}, [*random_hf.LETTERS, "x", "<unk>"]
+
+
+FAMILIES = [components, components, byte_bpe, cpm, *[sentencepiece, tokenizer_json] * 2]

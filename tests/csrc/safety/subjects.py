@@ -31,9 +31,9 @@ def _make_models(folder):
         (folder / f"{name}.model").write_bytes(data)
         return {"model": folder / f"{name}.model"}
 
-    def hf(shape):
+    def hf(shape, fields=None):
         (folder / shape).mkdir()
-        return {"model": hf_files.save(hf_files.SHAPES[shape](), folder / shape)}
+        return {"model": hf_files.save(fields or hf_files.SHAPES[shape](), folder / shape)}
 
     def small(kind):
         return {"model": folder / kind, **small_model(kind, folder / kind)}
@@ -65,8 +65,26 @@ def _make_models(folder):
         "two maps": sentencepiece("maps", train(byte_fallback=True, **small_maps)),
         "word": sentencepiece("word", train(model_type="word")),
         **{kind: small(kind) for kind in ("tiktoken", "wordpiece")},
+        "affixes and decoder steps": hf("steps", _with_affixes_and_steps()),
         **{f"hf {shape}": hf(shape) for shape in shapes},
     }
+
+
+def _with_affixes_and_steps():
+    part = hf_files.part
+    pieces = ["e", "##t", "##a</w>", "et", *hf_files.BYTE_PIECES]
+    affixes = {"continuing_subword_prefix": "##", "end_of_word_suffix": "</w>"}
+    model = hf_files.bpe(pieces, [], byte_fallback=True, **affixes) | {"merges": ["e ##t"]}
+    decoders = [
+        part("ByteFallback"),
+        part("BPEDecoder", suffix="</w>"),
+        part("CTC", pad_token="t", word_delimiter_token="", cleanup=False),
+        part("WordPiece", prefix="##", cleanup=False),
+        part("ByteLevel"),
+        hf_files.replace("#+", "", "Regex"),
+        part("Strip", content=" ", start=1, stop=1),
+    ]
+    return hf_files.file_of(model, pre=[part("BertPreTokenizer")], decoders=decoders)
 
 
 def varied_text(tokenizer, words, seed=0):

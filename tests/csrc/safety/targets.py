@@ -89,7 +89,7 @@ def model_tables(choices):
     """Damage the tables behind the file readers' checks. C must refuse them, or stay in bounds."""
     load, alphabet = _loader(choices)
     as_buffer = core.as_buffer
-    victims, tables = choices.several(partial(choices.below, 48), 3), count()
+    victims, tables = choices.several(partial(choices.below, 96), 3), count()
 
     def damaged(table):
         if next(tables) not in victims:

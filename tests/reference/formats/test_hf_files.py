@@ -154,6 +154,11 @@ def test_how_the_file_was_saved_does_not_matter(half, tmp_path):
         half.load(path)
 
 
+def test_a_whole_number_may_be_written_as_a_float(tmp_path):
+    model = wordpiece("a", longest=1.0) | {"vocab": {"[UNK]": 0.0, "a": 1.0, "##a": 2}}
+    Trio(save(file_of(model, pre=[part("WhitespaceSplit")]), tmp_path)).check_text("a aa")
+
+
 def test_truncation_and_padding_are_named_and_not_applied(half, tmp_path):
     fields = small() | {"truncation": {"max_length": 2}, "padding": {"strategy": {"Fixed": 99}}}
     with pytest.warns(UserWarning, match="truncation and padding, which is ignored"):
