@@ -140,6 +140,8 @@ def _token(file: ModelFile, value: object, id_: int | None, *, special: bool) ->
     piece = fields.get("content")
     if not isinstance(piece, str) or re.search("[\ud800-\udfff]", piece):
         raise file.error(f"has {value!a:.40}, which is not a token")
+    if not all(fields.get(flag) in (None, False, True) for flag in (*FLAGS, "normalized")):
+        raise file.error(f"must have true or false for each flag of {piece!r:.40}")
     flags = {flag: bool(fields.get(flag)) for flag in FLAGS}
     flags["special"] |= special
     is_normalized = fields.get("normalized", not flags["special"])

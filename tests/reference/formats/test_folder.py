@@ -143,6 +143,7 @@ def test_a_setting_that_changes_nothing_is_silent(tmp_path, model, settings):
         ({ADDED: b'{"a": 1'}, "added_tokens.json is cut off"),
         ({ADDED: {"zq": -1}}, "added_tokens.json gives a token -1"),
         ({CONFIG: listed("x", "zq")}, "tokenizer_config.json gives a token 'x'"),
+        ({CONFIG: listed(9000, "zq", lstrip="false")}, "true or false for each flag of 'zq'"),
         ({CONFIG: {"added_tokens_decoder": [1]}}, "must have an object"),
         ({ROLES: {"eos_token": {"content": 2}}}, "special_tokens_map.json has .* not a token"),
     ],
