@@ -6,10 +6,13 @@ It is for models that have no such file: byte-level BPE, and SentencePiece's BPE
 import base64
 import struct
 from collections.abc import Iterable, Mapping
+from operator import itemgetter
 from typing import Any
 
+from ...reference.algorithms.added_tokens import AddedToken
 from ...reference.algorithms.character_map import CharacterMap
 from ...reference.algorithms.normalize import SPACE_MARK, Normalizer
+from ...reference.formats.folder.tokens import added_tokens_of
 from ...reference.pipeline import Pipeline
 from ...reference.pipeline.models import BpeModel, ScoredBpeModel, UnigramModel
 from ...reference.pipeline.normalizers import SentencePieceNormalizer
@@ -29,7 +32,8 @@ def has_counterparts(pipeline: Pipeline) -> bool:
 
 
 def tokenizer_json(pipeline: Pipeline) -> Json:
-    description: Json = {"added_tokens": _added(pipeline.special_tokens, special=True)}
+    tokens = added_tokens_of(pipeline).values()
+    description: Json = {"added_tokens": sorted(map(_added, tokens), key=itemgetter("id"))}
     match pipeline.normalizers, pipeline.pre_tokenizers:
         case (), (Split(pattern, behavior, invert), ByteLevel()):
             options = {"pattern": {"Regex": pattern.source}, "behavior": behavior, "invert": invert}
@@ -37,16 +41,16 @@ def tokenizer_json(pipeline: Pipeline) -> Json:
             description["pre_tokenizer"] = {"type": "Sequence", "pretokenizers": steps}
             description["decoder"] = BYTE_LEVEL
         case (SentencePieceNormalizer(settings),), ():
-            symbols = {p: id_ for p, id_ in pipeline.model.vocab.items() if p in settings.symbols}
-            description["added_tokens"] += _added(symbols, special=False)
+            symbols = (item for item in pipeline.model.vocab.items() if item[0] in settings.symbols)
+            description["added_tokens"] += (_added(AddedToken(*symbol)) for symbol in symbols)
             description["normalizer"] = {"type": "Sequence", "normalizers": _normalizers(settings)}
             description["decoder"] = {"type": "Sequence", "decoders": _decoders(settings)}
     return description | {"model": _model(pipeline)}
 
 
-def _added(ids: Mapping[str, int], *, special: bool) -> list[Json]:
-    flags = dict.fromkeys(("single_word", "lstrip", "rstrip", "normalized"), False)
-    return [{"id": id_, "content": t, "special": special, **flags} for t, id_ in ids.items()]
+def _added(token: AddedToken) -> Json:
+    flags = {name: getattr(token, name) for name in ("special", "single_word", "lstrip", "rstrip")}
+    return {"id": token.id, "content": token.piece, "normalized": bool(token.normalized), **flags}
 
 
 def _normalizers(settings: Normalizer) -> list[Json]:

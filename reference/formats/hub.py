@@ -22,9 +22,9 @@ class HubRepository:
     def __init__(self, repo_id: str, subfolder: str | None = None, **options: Any) -> None:
         """The options are those of `hf_hub_download`."""
         with NO_FORK:
-            from huggingface_hub import errors, file_download, list_repo_files
+            from huggingface_hub import errors, file_download
 
-        self._errors, self._library, self._list = errors, file_download, list_repo_files
+        self._errors, self._library = errors, file_download
         self.repo_id, self.options = repo_id, options
         self._subfolder = PurePosixPath(subfolder or "")
         self._files: dict[str, ModelFile | None] = {}
@@ -112,14 +112,15 @@ class HubRepository:
 
     def _names(self) -> list[str]:
         """List the folder. Not every mirror can, and offline only the cache can."""
+        with NO_FORK:
+            from huggingface_hub import HfApi, snapshot_download
+
         paths = []
         if not self._is_offline:
             with suppress(Exception):
-                paths = self._list(self.repo_id, **self._given("revision", "token"))
+                hub = HfApi(**self._given("endpoint"))
+                paths = hub.list_repo_files(self.repo_id, **self._given("revision", "token"))
         if not paths:
-            with NO_FORK:
-                from huggingface_hub import snapshot_download
-
             with suppress(OSError):
                 where = self._given("cache_dir", "revision")
                 folder = Path(snapshot_download(self.repo_id, local_files_only=True, **where))

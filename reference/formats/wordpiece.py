@@ -11,6 +11,7 @@ from ..pipeline.decoders import JoinWordPieces
 from ..pipeline.models import Fallback, WordPieceModel
 from ..pipeline.normalizers import bert_normalizers
 from ..pipeline.pre_tokenizers.split import OLDER_BERT
+from ..pipeline.template import Slot
 from ..unicode.components import whitespace
 from .file_names import VOCAB_TXT
 from .folder.settings import FolderSettings
@@ -57,7 +58,7 @@ def read(files: Files, corrected: bool) -> Pipeline:
     entries = {role: Entry(t.piece, pipeline.special_tokens[t.piece]) for role, t in roles.items()}
     return replace(
         pipeline,
-        template=Template.of_bert(entries["cls"], entries["sep"]),
+        template=_template(settings.class_name, entries["cls"], entries["sep"]),
         eos_id=entries["eos"].id if "eos" in entries else None,
     )
 
@@ -94,6 +95,18 @@ def _with_special_tokens(pipeline: Pipeline, named: list[AddedToken]) -> Pipelin
             id_ = vocab[token.piece] if token.piece in vocab else next(next_ids)
             tokens[token.piece] = token._replace(id=id_)
     return with_tokens(pipeline, tokens.values())
+
+
+def _template(class_name: str, opening: Entry, separator: Entry) -> Template:
+    template = Template.of_bert(opening, separator)
+    match class_name:
+        case "mpnet":  # as RoBERTa's: two separators between the texts, and one type
+            pair = Slot(opening), Slot("A"), Slot(separator), Slot(separator), Slot("B")
+            return replace(template, pair=(*pair, Slot(separator)), trim_offsets=True)
+        case "funnel":
+            pair = Slot(opening, 2), Slot("A"), Slot(separator), Slot("B", 1), Slot(separator, 1)
+            return replace(template, pair=pair, type_ids=(2, 0, 0))
+    return template
 
 
 def _warn_if_cased(file: ModelFile, vocab: dict[str, int]) -> None:

@@ -6,9 +6,11 @@ import os
 import signal
 from pathlib import Path
 
+import numpy as np
 import pytest
 from command import run
 from corpus_files import bytes_of
+from rank_files import small_model
 
 from tokenmirror import fast
 from tokenmirror.corpus import shards, sizes
@@ -124,3 +126,12 @@ def test_a_worker_is_killed_in_the_middle_of_a_shard(client):
     client.run(die_once_while_writing)
     assert on_cluster(client, **OPTIONS) == here(**OPTIONS)
     assert marker.exists()
+
+
+def test_a_rank_files_options_reach_the_workers(client):
+    options = small_model("tiktoken", Path("model"))
+    tokenizer = fast.load("model", **options)
+    Path("one.txt").write_text("1234<|x=y|>")
+    address = client.scheduler.address
+    fast.tokenize_files(tokenizer, "one.txt", "out", parse_special=True, scheduler=address)
+    assert np.load("out.ids.npy").tolist() == [*tokenizer.encode("1234"), 702]

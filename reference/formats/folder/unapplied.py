@@ -24,7 +24,7 @@ def warn_of_unapplied(
 
     `is_whole` is for a tokenizer.json, whose template transformers takes from no other file.
     """
-    found = list(_tokens_without_ids(pipeline, settings))
+    found = list(_named_tokens(pipeline, settings))
     if effect := classes.get(settings.class_name):
         found.append((settings.class_key, effect))
     if not (is_whole and settings.class_name in GENERIC_CLASSES):
@@ -46,16 +46,21 @@ Found = Iterator[tuple[str, str]]
 """Each setting's key, and what it would do."""
 
 
-def _tokens_without_ids(pipeline: Pipeline, settings: FolderSettings) -> Found:
+def _named_tokens(pipeline: Pipeline, settings: FolderSettings) -> Found:
     if settings.class_name == "sapnous":  # which names eight, and numbers none that it lacks
         return
     known = {*added_tokens_of(pipeline), *user_defined_symbols(pipeline)}
     known.update(token.piece for _, token in settings.tokens)  # a clash has had its own warning
     seen = set()
     for key, token in settings.named_tokens():
-        if token.piece not in known and token.piece not in pipeline.model.vocab and key not in seen:
+        if token.piece in known or key in seen:
+            continue
+        if token.piece not in pipeline.model.vocab:
             seen.add(key)
             yield key, f"gives {token.piece!r:.40} a new id"
+        elif key != "eos_token":  # which is applied, and need not be special
+            seen.add(key)
+            yield key, f"takes {token.piece!r:.40} out of a text as a special token"
     if settings.get("extra_ids") and "<extra_id_0>" not in known and not seen:
         yield "extra_ids", "gives '<extra_id_0>' a new id"
 

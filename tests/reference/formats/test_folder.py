@@ -96,6 +96,7 @@ def test_a_file_that_is_not_the_folders_model_has_none_of_its_settings(tmp_path)
         ("demo-spm", listed(3, "<s>"), "'<s>' the id 3, but the model has it at 1"),
         ("demo-spm", listed(1, "<new>"), "'<new>' the id 1, which is that of '<s>'"),
         ("demo-bpe", {"add_prefix_space": True}, "add_prefix_space=True"),
+        ("demo-bpe", {"pad_token": "!"}, "takes '!' out of a text"),
         ("demo-bpe", {"add_bos_token": True}, "add_bos_token=True"),
         ("demo-bpe", {"tokenizer_class": "Qwen2Tokenizer"}, "splits words in another way"),
         ("qwen2", {"add_prefix_space": True}, "add_prefix_space=True"),

@@ -5,7 +5,7 @@ import time
 from threading import Thread
 
 import pytest
-from huggingface_hub import constants, hf_api
+from huggingface_hub import constants
 from mock_hub import REPOSITORY, MockHub
 from rank_files import PATTERN, bert_files, demo_ranks, rank_file
 from scenarios import DEMOS
@@ -24,7 +24,6 @@ def hub(tmp_path, monkeypatch):
         template = server.url + "/{repo_id}/resolve/{revision}/{filename}"
         monkeypatch.setattr(constants, "HUGGINGFACE_CO_URL_TEMPLATE", template)
         monkeypatch.setattr(constants, "ENDPOINT", server.url)
-        monkeypatch.setattr(hf_api.api, "endpoint", server.url)
         monkeypatch.setattr(constants, "HF_HUB_CACHE", str(tmp_path))
         monkeypatch.setattr(constants, "HF_HUB_OFFLINE", False)
         monkeypatch.setattr(constants, "HF_HUB_DISABLE_IMPLICIT_TOKEN", True)

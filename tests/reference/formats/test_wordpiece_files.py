@@ -7,6 +7,7 @@ from file_changes import HARMLESS
 from rank_files import BERT_PIECES, bert_files, save
 
 from tokenmirror import fast, reference
+from tokenmirror.reference.tokenizer import pipeline_of
 
 TEXTS = [
     "The Café, the cafés. unable 中文 a'b ☃",
@@ -60,6 +61,11 @@ def test_a_folder_gives_what_transformers_does(half, tmp_path, name):
         plain = oracle.encode(text, add_special_tokens=False, split_special_tokens=True)
         # There transformers takes `[new]` for special in some places only.
         assert tokenizer.encode(text) == plain or name == "older files", text
+    texts = {"A": tokenizer.encode("a")[0], "B": tokenizer.encode("b")[0]}
+    slots = pipeline_of(tokenizer).template.pair
+    pair = oracle("a", "b", return_token_type_ids=True)
+    assert [texts.get(slot.content) or slot.content.id for slot in slots] == pair.input_ids
+    assert [slot.type_id for slot in slots] == pair.token_type_ids
     assert (tokenizer.vocab_size, tokenizer.eos_id) == (len(oracle), oracle.eos_token_id)
 
 
