@@ -1,7 +1,7 @@
 """How large a pattern may be, and how much work it may do. Real ones stay far below."""
 
 MAX_LENGTH = 20_000
-"""Characters of a pattern. The longest known has about 400."""
+"""Characters of a pattern. The longest known has under 400."""
 
 MAX_DEPTH = 32
 """Groups within groups, or classes within classes."""
@@ -10,7 +10,7 @@ MAX_SIZE = 20_000
 """Parts of a pattern, with counted repeats written out. The largest known has about 1,500."""
 
 MAX_RANGES = 500_000
-r"""Ranges of code points, in all its classes. `\p{L}` has 677, and no known pattern has 50,000."""
+r"""Ranges of code points, in all its classes. `\p{L}` has 677, and no known pattern has 25,000."""
 
 
 def allowed_steps(instructions: int, characters: int) -> int:

@@ -63,6 +63,14 @@ def test_it_gives_tiktokens_ids(half, source, tmp_path):
     check()
 
 
+@pytest.mark.parametrize("known", patterns.COVERING, ids=range(len(patterns.COVERING)))
+def test_a_well_known_pattern_is_not_compiled_but_would_get_the_same_twin(known):
+    split, respelled = Split(Pattern(known.source)), Pattern(f"(?:{known.source})")
+    twins = compile_splits([split])
+    assert "program" not in vars(split.pattern)
+    assert twins == compile_splits([Split(respelled, "Removed", invert=True)])
+
+
 def twins_of(fields, folder):
     pipeline = pipeline_of(reference.load(save(fields, folder)))
     return [twin.name for twin in compile_pre_tokenizers(fuse(pipeline), None)]

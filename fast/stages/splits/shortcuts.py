@@ -40,6 +40,7 @@ class LikeCl100k(NamedTuple):
 
 _BY_SPELLING = {
     Split(patterns.CL100K): LikeCl100k(3),
+    Split(patterns.TIKTOKEN_CL100K): LikeCl100k(3, whole_at_end=True),
     Split(patterns.QWEN2): LikeCl100k(1),
     Split(patterns.O200K): LikeCl100k(3, by_case=True, contractions=True),
     Split(patterns.TEKKEN): LikeCl100k(1, by_case=True),
@@ -83,7 +84,9 @@ def _means(split: Split, known: Split) -> bool:
 
 
 def _is_gpt2(split: Split) -> bool:
-    return split == _GPT2 or (_gives(split, "a", " 12", "'s", ".", "b") and _means(split, _GPT2))
+    if split in (_GPT2, Split(patterns.TIKTOKEN_R50K)):
+        return True
+    return _gives(split, "a", " 12", "'s", ".", "b") and _means(split, _GPT2)
 
 
 def _guess(split: Split) -> LikeCl100k | None:

@@ -12,7 +12,7 @@ from ...pipeline import AddedTokens, Entry, Pipeline, Template
 from ...pipeline.decoders import FromByteLevel, Utf8
 from ...pipeline.models import RankedBpeModel
 from ...pipeline.pre_tokenizers import ByteLevel, Split
-from ...pipeline.pre_tokenizers.patterns import WELL_KNOWN
+from ...pipeline.pre_tokenizers.patterns import COVERING
 from ..folder.settings import LARGEST_ID
 from ..model_file import ModelFile
 
@@ -67,8 +67,8 @@ def ranked_pipeline(
 
 def _split(pattern: str) -> Split:
     """tiktoken drops the text between matches. The well-known patterns leave none."""
-    if pattern in WELL_KNOWN:
-        return Split(WELL_KNOWN[pattern])
+    if Pattern(pattern) in COVERING:
+        return Split(Pattern(pattern))
     split = Split(Pattern(pattern, "fancy_regex"), "Removed", invert=True)
     split.pattern.check()
     return split

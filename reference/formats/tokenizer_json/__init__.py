@@ -25,7 +25,7 @@ ESCAPED_SURROGATE = re.compile(rb"\\u[dD][89a-fA-F]")
 
 
 def read(files: Files, corrected: bool) -> Pipeline:
-    """`corrected` matters only for two patterns that the oracle misreads."""
+    """`corrected` matters only for a few patterns: see misread_patterns.py."""
     file = files["tokenizer.json"]
     root = Node(file, "", file.json_object(parse_float=read_score))
     _check_no_lone_surrogate(root)

@@ -1,7 +1,6 @@
 """The file's `pre_tokenizer`, and the `piece_normalizer` of version 2.0."""
 
 import re
-import warnings
 from collections.abc import Iterable
 from itertools import dropwhile
 
@@ -18,6 +17,7 @@ from ...pipeline.pre_tokenizers import (
     split,
 )
 from ...pipeline.pre_tokenizers.behaviors import BEHAVIORS
+from .misread_patterns import as_the_oracle_runs
 from .node import Node
 from .patterns import checked, read_pattern
 
@@ -26,7 +26,6 @@ Stages = tuple[PreTokenizer, ...]
 SCHEMES = ("always", "first", "never")
 PREFIX_SPACE = (EachWord(Prepend(" ", unless_there=True)),)
 MOST_PRE_TOKENIZERS = 32
-TAKEN_FOR_CL100K = {patterns.by_letters(digits).source for digits in ("+", "{1,2}")}
 
 
 def read_pre_tokenizers(root: Node, corrected: bool) -> Stages:
@@ -45,7 +44,8 @@ def read_pre_tokenizers(root: Node, corrected: bool) -> Stages:
             elif node.type == "Metaspace":
                 stages = _metaspace(node, stages)
             else:
-                stages += _splits(node, corrected)
+                stages += _splits(node)
+    stages = stages if corrected else as_the_oracle_runs(stages, root.file.name)
     return _piece_normalizer(root) + stages + (ByteLevel(),) * ("ByteLevel" in types)
 
 
@@ -112,10 +112,10 @@ def _markers(mark: str, scheme: str, any_whitespace: bool) -> Stages:
     return marking if scheme == "never" else (*marking, prefix)
 
 
-def _splits(node: Node, corrected: bool) -> Stages:
+def _splits(node: Node) -> Stages:
     match node.type:
         case "Split":
-            return (_split(node) if corrected else _as_the_oracle_runs(_split(node), node),)
+            return (_split(node),)
         case "BertPreTokenizer":
             return split.BERT
         case "WhitespaceSplit":
@@ -143,19 +143,6 @@ def _split(node: Node) -> Split:
     if isinstance(pattern, str):
         pattern = checked(Pattern.literal(pattern), node)
     behavior, invert = node.get("behavior", BEHAVIORS, "Isolated"), node.get("invert", bool, False)
-    if pattern in patterns.WELL_KNOWN.values() and (behavior, invert) == ("Removed", True):
+    if pattern in patterns.COVERING and (behavior, invert) == ("Removed", True):
         return Split(pattern)  # there is nothing between its matches to remove
     return Split(pattern, behavior, invert)
-
-
-def _as_the_oracle_runs(stage: Split, node: Node) -> Split:
-    """`tokenizers` 1.0.1 has code of its own for cl100k's pattern, and takes two others for it."""
-    gives_matches = (stage.behavior, stage.invert) in (("Isolated", False), ("Removed", True))
-    if not (gives_matches and stage.pattern.source in TAKEN_FOR_CL100K):
-        return stage
-    warnings.warn(
-        f"{node.file.name} has a pattern whose count of digits tokenizers 1.0 ignores: it takes "
-        "them in threes, and so do we; corrected=True follows the pattern, as 0.23 does",
-        stacklevel=2,
-    )
-    return Split(patterns.CL100K)

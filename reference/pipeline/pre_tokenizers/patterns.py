@@ -30,8 +30,20 @@ QWEN2 = by_letters("")
 O200K = by_case("{1,3}", contractions=True)
 TEKKEN = by_case("", contractions=False)
 
+TIKTOKEN_R50K = Pattern(
+    r"'(?:[sdmt]|ll|ve|re)| ?\p{L}++| ?\p{N}++| ?[^\s\p{L}\p{N}]++|\s++$|\s+(?!\S)|\s"
+)
+# Unlike Llama 3's pattern, this keeps the whitespace at the end of a text in one word.
+TIKTOKEN_CL100K = Pattern(
+    r"'(?i:[sdmt]|ll|ve|re)|[^\r\n\p{L}\p{N}]?+\p{L}++|\p{N}{1,3}+| ?[^\s\p{L}\p{N}]++[\r\n]*+"
+    r"|\s++$|\s*[\r\n]|\s+(?!\S)|\s"
+)
+
 BYTE_BPE, SAPNOUS = Pattern(split.GPT2.source, "regex"), Pattern(split.SAPNOUS.source, "regex")
 """Those of the two byte-level sources, which follow the installed `regex`."""
 
 WELL_KNOWN = {pattern.source: pattern for pattern in (GPT2, CL100K, QWEN2, O200K, TEKKEN)}
-"""These mean the same to Oniguruma. They match every part of any text, so each match is a word."""
+"""These mean the same to Oniguruma."""
+
+COVERING = (*WELL_KNOWN.values(), TIKTOKEN_R50K, TIKTOKEN_CL100K)
+"""These match every part of any text, so each match is a word."""

@@ -1,5 +1,6 @@
 """Both halves' words against those of `tokenizers`. scripts/compare_patterns.py takes far more."""
 
+import json
 from itertools import cycle, product
 from random import Random
 
@@ -17,6 +18,8 @@ from splitting import (
     long_text,
 )
 
+from tokenmirror.reference.pipeline.pre_tokenizers.patterns import TIKTOKEN_CL100K
+
 pytestmark = pytest.mark.filterwarnings("error", "ignore:.*count of digits")
 
 WAYS = list(product(BEHAVIORS, (False, True)))
@@ -31,6 +34,10 @@ def test_a_real_pattern(source, behavior, invert, tmp_path):
 
 def test_random_patterns(tmp_path):
     assert sum(check_random_splits(seed, tmp_path) for seed in range(40)) > 30
+
+
+def test_cl100k_as_transformers_converts_it(tmp_path):
+    check_real_pattern(TIKTOKEN_CL100K.source, "Isolated", False, 30, tmp_path)
 
 
 BACKTRACKS = r"(a)\1|b*|\s(?=\s)"
@@ -68,3 +75,9 @@ def test_the_two_patterns_that_the_oracle_misreads(half, digits, as_written, tmp
     with pytest.warns(UserWarning, match="corrected=True follows the pattern"):
         assert half.load(path).pieces("1234") == ["123", "4"]
     assert half.load(path, corrected=True).pieces("1234") == as_written
+
+
+def test_the_unassigned_code_points_that_it_misreads_in_deepseeks_splits(zoo, tmp_path):
+    fields = json.loads((zoo / "deepseek-v3" / "tokenizer.json").read_bytes())
+    texts = ["".join(three) for three in product("中a・ \u3040\u3097\u3098", repeat=3)]
+    check_splits(fields["pre_tokenizer"]["pretokenizers"][:3], texts, tmp_path)
