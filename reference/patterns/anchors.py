@@ -22,10 +22,10 @@ TEXT_START, TEXT_END = _after(ANY, False), _before(ANY, False)
 _NOT_WITHIN_CRLF = alternation(_after(of("\r"), False), _before(of("\n"), False))
 
 
-def line_start(line_ends: str, *, oniguruma: bool) -> Node:
-    """For Oniguruma, no line starts after a newline that ends the text."""
+def line_start(line_ends: str, *, at_end: bool) -> Node:
+    """`at_end` says whether a line starts after a newline that ends the text."""
     tests = [_after(complement(of(line_ends)), False)]
-    if oniguruma:
+    if not at_end:
         tests.append(alternation(TEXT_START, _before(ANY)))
     if "\r" in line_ends:
         tests.append(_NOT_WITHIN_CRLF)

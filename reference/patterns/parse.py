@@ -57,6 +57,7 @@ def parse(source: str, *, oniguruma: bool = False) -> Node:
 class _Parser(Cursor):
     def __init__(self, source: str, *, oniguruma: bool) -> None:
         super().__init__(source, oniguruma=oniguruma)
+        self.line_starts_at_end = not oniguruma
         self.groups_opened = 0
         self.closed_groups: dict[str, int] = {}  # by number and by name
 
@@ -86,7 +87,7 @@ class _Parser(Cursor):
             case ".":
                 return Chars(ANY if "s" in self.flags else complement(of(self.line_ends)))
             case "^" if "m" in self.flags:
-                return anchors.line_start(self.line_ends, oniguruma=self.oniguruma)
+                return anchors.line_start(self.line_ends, at_end=self.line_starts_at_end)
             case "$" if "m" in self.flags:
                 return anchors.line_end(self.line_ends)
             case "^" | "$":
@@ -99,7 +100,7 @@ class _Parser(Cursor):
         self.skip_comments()
         for opening, (behind, negated) in _LOOKS.items():
             if self.take(opening):
-                return Look(self.read_to_close(), behind, negated)
+                return self.read_look(behind, negated)
         if self.take("?>"):
             return Atomic(self.read_to_close())
         if self.peek() not in "?*":
@@ -117,6 +118,14 @@ class _Parser(Cursor):
         if not self.take(")"):
             raise self.error("has a ( that is not closed")
         return node
+
+    def read_look(self, behind: bool, negated: bool) -> Node:
+        """The oracle drops Oniguruma's rule for `^` within all but a plain look-ahead."""
+        outer = self.line_starts_at_end
+        self.line_starts_at_end |= behind or negated
+        look = Look(self.read_to_close(), behind, negated)
+        self.line_starts_at_end = outer
+        return look
 
     def read_capture(self, name: str) -> Node:
         self.groups_opened = number = self.groups_opened + 1

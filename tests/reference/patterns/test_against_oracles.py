@@ -40,6 +40,11 @@ def test_cl100k_as_transformers_converts_it(tmp_path):
     check_real_pattern(TIKTOKEN_CL100K.source, "Isolated", False, 30, tmp_path)
 
 
+@pytest.mark.parametrize("source", ["^", "(?=^)", "(?!^)", "(?<=^|a)", "(?!(?=^))", "(?!a)^"])
+def test_whether_a_line_starts_after_the_last_newline(source, tmp_path):
+    check_replacing({"Regex": source}, ["b\n\na\n"], tmp_path)
+
+
 BACKTRACKS = r"(a)\1|b*|\s(?=\s)"
 
 
