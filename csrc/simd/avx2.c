@@ -2,6 +2,7 @@
 #include "simd/avx2.h"
 #include "models/merging/lanes.h"
 #include "pre_tokenizers/by_class.h"
+#include "pre_tokenizers/cl100k/starts.h"
 #include "runtime/word_lookup.h"
 
 #ifdef __x86_64__
@@ -85,6 +86,25 @@ AVX2 static size_t list_bits(const uint64_t *bits, size_t blocks, uint32_t base,
     return next - positions;
 }
 
+AVX2 ALWAYS_INLINE uint64_t between(const uint8_t *block, uint8_t lowest, uint8_t highest) {
+    uint64_t bits = 0;
+    for (int half = 0; half < 64; half += 32) {
+        __m256i bytes = load(block + half);
+        // Only signed bytes can be compared, so the range is moved to start at the least of them.
+        __m256i moved = _mm256_add_epi8(bytes, each(0x80 - lowest));
+        bits |=
+            top_bits(lowest == highest ? equal(bytes, each(lowest))
+                                       : _mm256_cmpgt_epi8(each(0x81 + highest - lowest), moved))
+            << half;
+    }
+    return bits;
+}
+
+AVX2 static void find_cl100k_starts(const cl100k *splitter, substring text, size_t size,
+                                    window_bits *bits) {
+    find_cl100k_starts_with(between, splitter, text, size, bits);
+}
+
 AVX2 ALWAYS_INLINE int32_t lowest_key(const lane *lane) {
     const int32_t *keys = lane->keys;
     __m256i eight = _mm256_min_epi32(_mm256_min_epi32(load(keys), load(keys + 8)),
@@ -125,6 +145,6 @@ AVX2 void avx2_copy_known(const word_cache *cache, lookup *lookup) {
     copy_known_with((key_operations){avx2_hash, either_value, widen}, cache, lookup);
 }
 
-const kernels avx2_kernels = {classify,       find_starts, list_bits,
+const kernels avx2_kernels = {classify,       find_starts, list_bits,      find_cl100k_starts,
                               avx2_run_lanes, avx2_hash,   avx2_copy_known};
 #endif

@@ -1,5 +1,6 @@
 // The kernels for x86-64 processors with AVX-512 up to VBMI2. One vector holds a block of the text.
 #include "pre_tokenizers/by_class.h"
+#include "pre_tokenizers/cl100k/starts.h"
 #include "simd/avx2.h"
 
 #ifdef __x86_64__
@@ -62,6 +63,16 @@ AVX512 static size_t list_bits(const uint64_t *bits, size_t blocks, uint32_t bas
     return next - positions;
 }
 
-const kernels avx512_kernels = {classify,       find_starts, list_bits,
+AVX512 ALWAYS_INLINE uint64_t between(const uint8_t *block, uint8_t lowest, uint8_t highest) {
+    return _mm512_cmple_epu8_mask(_mm512_sub_epi8(load(block), each(lowest)),
+                                  each(highest - lowest));
+}
+
+AVX512 static void find_cl100k_starts(const cl100k *splitter, substring text, size_t size,
+                                      window_bits *bits) {
+    find_cl100k_starts_with(between, splitter, text, size, bits);
+}
+
+const kernels avx512_kernels = {classify,       find_starts, list_bits,      find_cl100k_starts,
                                 avx2_run_lanes, avx2_hash,   avx2_copy_known};
 #endif

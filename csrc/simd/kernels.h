@@ -2,11 +2,13 @@
 #ifndef TM_KERNELS_H
 #define TM_KERNELS_H
 
-#include "tokenmirror.h"
+#include "runtime/text.h"
 
 typedef uint64_t word_key __attribute__((vector_size(16)));
 
 struct by_class;
+struct cl100k;
+struct window_bits;
 struct merges;
 struct lane;
 struct word_cache;
@@ -19,6 +21,9 @@ typedef struct {
                      uint64_t *leads);
     void (*find_starts)(const uint8_t *marks, size_t blocks, uint64_t *starts);
     size_t (*list_bits)(const uint64_t *bits, size_t blocks, uint32_t base, uint32_t *positions);
+    // See pre_tokenizers/cl100k/starts.h.
+    void (*find_cl100k_starts)(const struct cl100k *, substring text, size_t size,
+                               struct window_bits *);
     // See models/merging/lanes.h.
     void (*run_lanes)(const struct merges *, struct lane *lanes, size_t count);
     // See runtime/word_lookup.h.

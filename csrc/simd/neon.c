@@ -1,6 +1,7 @@
 // The kernels for 64-bit ARM processors, which all have NEON.
 #include "models/merging/lanes.h"
 #include "pre_tokenizers/by_class.h"
+#include "pre_tokenizers/cl100k/starts.h"
 #include "runtime/word_lookup.h"
 #include "simd/kernels.h"
 
@@ -67,6 +68,19 @@ static size_t list_bits(const uint64_t *bits, size_t blocks, uint32_t base, uint
     return next - positions;
 }
 
+ALWAYS_INLINE uint64_t between(const uint8_t *block, uint8_t lowest, uint8_t highest) {
+    uint8x16_t within[4];
+    for (int quarter = 0; quarter < 4; quarter++)
+        within[quarter] =
+            vcleq_u8(vld1q_u8(block + 16 * quarter) - each(lowest), each(highest - lowest));
+    return set_bytes(within);
+}
+
+static void find_cl100k_starts(const cl100k *splitter, substring text, size_t size,
+                               window_bits *bits) {
+    find_cl100k_starts_with(between, splitter, text, size, bits);
+}
+
 ALWAYS_INLINE int32_t lowest_key(const lane *lane) {
     int32x4_t lowest = vld1q_s32(lane->keys);
     for (int i = 4; i < LANE_WIDTH; i += 4)
@@ -88,6 +102,6 @@ static void copy_known(const word_cache *cache, lookup *lookup) {
     copy_known_with((key_operations){portable_hash, value_in, widen}, cache, lookup);
 }
 
-const kernels neon_kernels = {classify,  find_starts,   list_bits,
+const kernels neon_kernels = {classify,  find_starts,   list_bits, find_cl100k_starts,
                               run_lanes, portable_hash, copy_known};
 #endif

@@ -1,6 +1,7 @@
 // The kernels in plain C. The other versions must lead to the same ids.
 #include "models/merging/lanes.h"
 #include "pre_tokenizers/by_class.h"
+#include "pre_tokenizers/cl100k/starts.h"
 #include "runtime/word_lookup.h"
 #include "simd/kernels.h"
 
@@ -43,6 +44,18 @@ static size_t list_bits(const uint64_t *bits, size_t blocks, uint32_t base, uint
     return count;
 }
 
+ALWAYS_INLINE uint64_t between(const uint8_t *block, uint8_t lowest, uint8_t highest) {
+    uint8_t within[64];
+    for (int i = 0; i < 64; i++)
+        within[i] = -((uint8_t)(block[i] - lowest) <= highest - lowest);
+    return top_bits(within);
+}
+
+static void find_cl100k_starts(const cl100k *splitter, substring text, size_t size,
+                               window_bits *bits) {
+    find_cl100k_starts_with(between, splitter, text, size, bits);
+}
+
 ALWAYS_INLINE int32_t lowest_key(const lane *lane) {
     int32_t lowest = NO_KEY;
     for (int i = 0; i < LANE_WIDTH; i++)
@@ -65,5 +78,5 @@ static void copy_known(const word_cache *cache, lookup *lookup) {
     copy_known_with((key_operations){portable_hash, value_in, widen}, cache, lookup);
 }
 
-const kernels portable_kernels = {classify,  find_starts,   list_bits,
+const kernels portable_kernels = {classify,  find_starts,   list_bits, find_cl100k_starts,
                                   run_lanes, portable_hash, copy_known};

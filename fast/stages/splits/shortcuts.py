@@ -20,7 +20,7 @@ ANY_NUMBER = 2**32 - 1
 
 
 class LikeCl100k(NamedTuple):
-    """The options of csrc/pre_tokenizers/cl100k.c."""
+    """The options of csrc/pre_tokenizers/cl100k/."""
 
     digits: int
     by_case: bool = False

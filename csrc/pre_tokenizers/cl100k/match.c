@@ -1,26 +1,6 @@
-// The patterns of cl100k and o200k, one word at a time. Each function is a part of the pattern: it
-// returns where that part's match ends, and 0 if there is none.
-//
-// Tables: classes, with the TM_IS_ flags of each code point; digits, the most in one word; by_case,
-// for o200k's words; for those, contractions; and whole_at_end, for tiktoken's `\s++$`.
-#include "pre_tokenizers/splitter.h"
-
-typedef struct {
-    stage base;
-    const uint8_t *classes;
-    uint32_t digits;
-    bool by_case, contractions, whole_at_end;
-} cl100k;
-
-static tm_status build(stage *base, tables *tables) {
-    cl100k *self = (cl100k *)base;
-    self->classes = read_classes(tables, "classes", 2 * TM_IS_LOWER - 1);
-    self->digits = read_number(tables, "digits", 1, UINT32_MAX);
-    self->by_case = read_flag(tables, "by_case");
-    self->contractions = read_flag(tables, "contractions");
-    self->whole_at_end = read_flag(tables, "whole_at_end");
-    return tables_checked(tables);
-}
+// The patterns, one word at a time. Each function is a part of the pattern: it returns where that
+// part's match ends, and 0 if there is none.
+#include "pre_tokenizers/cl100k/cl100k.h"
 
 typedef struct {
     const uint8_t *text, *classes;
@@ -40,27 +20,7 @@ ALWAYS_INLINE classed at_place(subject s, size_t at) {
     return (classed){s.classes[c.code], c.width};
 }
 
-ALWAYS_INLINE bool is_newline(uint8_t byte) {
-    return byte == '\r' || byte == '\n';
-}
-
-// A run of TM_IS_LETTER or of TM_IS_LOWER. ASCII goes eight bytes at a time, so that a short word
-// takes no branch that depends on its length.
 ALWAYS_INLINE size_t skip_letters(subject s, size_t at, uint8_t class) {
-    const uint64_t ones = 0x0101010101010101, tops = 0x80 * ones;
-    while (LIKELY(s.length - at >= 8)) {
-        uint64_t bytes = load64(s.text + at) | (class == TM_IS_LETTER ? 0x20 * ones : 0);
-        uint64_t low = bytes & ~tops;
-        uint64_t others =
-            (bytes | ~(low + (0x80 - 'a') * ones) | (low + (0x7F - 'z') * ones)) & tops;
-        if (others) {
-            at += __builtin_ctzll(others) / 8;
-            if (LIKELY(s.text[at] < 0x80))
-                return at;
-            break;
-        }
-        at += 8;
-    }
     for (classed c; (c = at_place(s, at)).class & class;)
         at += c.width;
     return at;
@@ -140,7 +100,8 @@ ALWAYS_INLINE size_t whitespace(subject s, size_t start, bool whole_at_end) {
     return after_newline ? after_newline : at < s.length && last > start ? last : at;
 }
 
-ALWAYS_INLINE size_t end_of_word(const cl100k *self, bool by_case, subject s, size_t at) {
+ALWAYS_INLINE size_t end_of_word(const cl100k *self, subject s, size_t at) {
+    bool by_case = self->by_case;
     classed first = at_place(s, at);
     size_t end;
     if (by_case && (end = cased_letters(s, at, first))) {
@@ -154,35 +115,11 @@ ALWAYS_INLINE size_t end_of_word(const cl100k *self, bool by_case, subject s, si
     return (end = symbols(s, at, by_case)) ? end : whitespace(s, at, self->whole_at_end);
 }
 
-ALWAYS_INLINE size_t match_words(const cl100k *self, bool by_case, uint32_t *restrict bounds,
-                                 subject s, size_t at) {
-    enum { LONGEST_UNCUT = 15, MOST_WORDS = WINDOW / 2 };
-    const byte_pairs *joined = self->base.next->joined;
-    size_t count = 0;
-    for (bounds[0] = at; at < s.length && count < MOST_WORDS; bounds[++count] = at) {
-        size_t end = end_of_word(self, by_case, s, at);
-        end = end > at ? end : at + 1; // with classes that make no sense, no part may match
-        // A long word is split where the model allows: in Chinese, only its parts recur.
-        if (UNLIKELY(end - at > LONGEST_UNCUT) && joined) {
-            for (size_t stop = smaller(end, at + WINDOW - MOST_WORDS); ++at < stop;) {
-                bounds[count + 1] = at;
-                count += (s.text[at] >= 0xC0) &
-                         !has_bit(joined->bits, byte_pair(s.text[at - 1], s.text[at]));
-            }
-        }
-        at = end;
-    }
-    return count;
+size_t match_word(const cl100k *self, segment text, size_t at) {
+    size_t end = end_of_word(self, (subject){text.bytes, self->classes, text.length}, at);
+    return end > at ? end : at + 1; // with classes that make no sense, no part may match
 }
 
-static tm_status find_words(const stage *base, scratch *scratch, segment text, uint32_t from,
-                            window *words) {
-    const cl100k *self = (const cl100k *)base;
-    subject s = {text.bytes, self->classes, text.length};
-    uint32_t *bounds = scratch->ids.items;
-    *words = (window){bounds, self->by_case ? match_words(self, true, bounds, s, from)
-                                            : match_words(self, false, bounds, s, from)};
-    return TM_OK;
+bool starts_contraction(segment text, size_t at) {
+    return contraction((subject){text.bytes, NULL, text.length}, at);
 }
-
-STAGE(cl100k, sizeof(cl100k), build, .run = run_splitter, .find_words = find_words);

@@ -1,0 +1,53 @@
+"""The bit masks of the cl100k splitter against the reference, on the places that they doubt."""
+
+import random
+
+import pytest
+
+from tokenmirror.fast.engine import CEngine
+from tokenmirror.fast.stages.splits.shortcuts import ANY_NUMBER, LikeCl100k, shortcut_for
+from tokenmirror.reference.pipeline import Entry, Pipeline
+from tokenmirror.reference.pipeline.models import Fallback, WordPieceModel
+from tokenmirror.reference.pipeline.pre_tokenizers import Split
+
+FRAGMENTS = [
+    *"aZ 1\n\r\t'/!", *"éЖʰǅ中龍𐐀", *"\u0301\u3000\xa0\x85²١，🦊",
+    "'s", "'LL", "'ſ", "  ", "word", "12345",
+]  # fmt: skip
+LETTERS = sorted(set("".join(FRAGMENTS)))
+# Each character is one piece at the start of a word and another within it, so every start shows.
+PIECES = ["?", *LETTERS, *(f"##{letter}" for letter in LETTERS)]
+MODEL = WordPieceModel({p: id_ for id_, p in enumerate(PIECES)}, fallback=Fallback(Entry("?", 0)))
+VARIANTS = [
+    LikeCl100k(3),
+    LikeCl100k(1, with_marks=True),
+    LikeCl100k(2, whole_at_end=True),
+    LikeCl100k(ANY_NUMBER),
+    LikeCl100k(3, by_case=True, contractions=True),
+    LikeCl100k(1, by_case=True),
+]
+
+
+def random_texts(count):
+    """Each has a few kinds of fragment, and some reach across a block's or a window's end."""
+    chance = random.Random(0)
+    for _ in range(count):
+        kinds = chance.sample(FRAGMENTS, chance.randint(2, 7))
+        before = chance.choice(kinds) * 5000
+        length = chance.choice([0] * 9 + [55] * 9 + [4085]) + chance.randrange(9)
+        filler = before.encode()[:length].decode(errors="ignore")
+        yield filler + "".join(chance.choices(kinds, k=chance.randint(1, 30)))
+
+
+def check(variant, texts):
+    split = Split(variant.pattern)
+    assert shortcut_for([split]).name == "cl100k"
+    engine = CEngine(Pipeline(pre_tokenizers=(split,), model=MODEL))
+    for text in texts:
+        marked = "".join(p[2:] if p.startswith("##") else "|" + p for p in engine.pieces(text))
+        assert marked.split("|")[1:] == split.words(text)
+
+
+@pytest.mark.parametrize("variant", VARIANTS, ids=str)
+def test_the_words_are_the_patterns(variant, cpu_path):
+    check(variant, random_texts(400))
