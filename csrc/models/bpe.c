@@ -1,36 +1,30 @@
 // The twin of reference/pipeline/models/bpe.py. Merging itself is in merging/.
 //
 // Tables: those of first_symbols.h, and
-//   lefts, rights, results  the merges, the best first and no pair twice; in_rounds
+//   lefts, rights, results  the merges, the best first; in_rounds
 //   whole_words, whole_word_pieces
 //   pieces                  the text of each piece, or none where no text can become it. A model
 //                           whose pieces do not spell their text, as with an affix, leaves this
 //                           table out, and so gets none of the shortcuts that rest on it
+//   pieces_are_whole        whether each of those is a whole word too
 #include "models/first_symbols.h"
+#include "models/merging/characters.h"
 #include "models/merging/from_bytes.h"
+#include "models/merging/lanes.h"
 
 typedef struct {
     stage base;
     merges merges;
     word_table whole_words;
+    word_table one_piece; // the pieces that a word of the same text is sure to become
     first_symbols symbols;
     byte_merges from_bytes; // its pieces are NULL for a model that does not take this shortcut
-    bool lacks_bytes;       // whether some byte has no piece
+    wide_characters wide;
+    bool lacks_bytes; // whether some byte that a text can hold has no piece
     byte_pairs joined;
 } bpe;
 
 // ---- Encoding
-
-static tm_status merge_symbols(const bpe *self, new_word *words, size_t count) {
-    for (size_t i = 0; i < count; i++)
-        TRY(write_symbols(&self->symbols, &words[i]));
-    return merge_all(&self->merges, words, count);
-}
-
-static tm_status merge_usual(const bpe *self, new_word *words, size_t count) {
-    return self->from_bytes.pieces ? merge_bytes(&self->from_bytes, words, count)
-                                   : merge_symbols(self, words, count);
-}
 
 static bool lacks_a_byte(const bpe *self, const new_word *word) {
     bool lacks = false;
@@ -39,28 +33,69 @@ static bool lacks_a_byte(const bpe *self, const new_word *word) {
     return lacks;
 }
 
-static tm_status encode_all(const bpe *self, new_word *words, size_t count) {
-    bool has_whole_words = self->whole_words.words.count;
-    if (!has_whole_words && !self->lacks_bytes)
-        return merge_usual(self, words, count);
-    // The usual words are gathered, so that they can still be merged side by side.
-    new_word usual[MOST_NEW_WORDS], *owners[MOST_NEW_WORDS];
-    size_t gathered = 0;
-    for (new_word *word = words; word < words + count; word++) {
-        if (has_whole_words &&
-            (word->ids[0] = find_word(&self->whole_words, word->bytes, word->length)) != NO_PIECE) {
-            word->count = 1;
-        } else if (UNLIKELY(lacks_a_byte(self, word))) {
-            TRY(merge_symbols(self, word, 1));
-        } else {
-            owners[gathered] = word;
-            usual[gathered++] = *word;
-        }
+static bool is_ascii(const new_word *word) {
+    uint8_t all = 0;
+    for (uint32_t at = 0; at < word->length; at++)
+        all |= word->bytes[at];
+    return all < 0x80;
+}
+
+// Sets the word's first symbols, unless merging will start from its bytes.
+static tm_status prepare(const bpe *self, new_word *word, bool *from_bytes) {
+    *from_bytes = self->from_bytes.pieces && !lacks_a_byte(self, word);
+    if (!*from_bytes)
+        return write_symbols(&self->symbols, word);
+    if (self->wide.facts && !is_ascii(word)) {
+        write_intact_symbols(&self->wide, word);
+        // Only bytes show where a word that is too long for a lane falls apart.
+        *from_bytes = word->count > LONGEST_IN_LANE && word->count > word->length / 2;
     }
-    TRY(merge_usual(self, usual, gathered));
-    for (size_t i = 0; i < gathered; i++)
-        owners[i]->count = usual[i].count;
     return TM_OK;
+}
+
+// Words that start alike are gathered, so that they can be merged side by side.
+static tm_status merge_words(const bpe *self, new_word *const *words, size_t count) {
+    new_word groups[2][MOST_NEW_WORDS], *owners[2][MOST_NEW_WORDS];
+    size_t sizes[2] = {0, 0};
+    for (size_t i = 0; i < count; i++) {
+        bool from_bytes;
+        TRY(prepare(self, words[i], &from_bytes));
+        owners[from_bytes][sizes[from_bytes]] = words[i];
+        groups[from_bytes][sizes[from_bytes]++] = *words[i];
+    }
+    if (sizes[false])
+        TRY(merge_all(&self->merges, groups[false], sizes[false]));
+    if (sizes[true])
+        TRY(merge_bytes(&self->from_bytes, groups[true], sizes[true]));
+    for (int group = 0; group < 2; group++)
+        for (size_t i = 0; i < sizes[group]; i++)
+            owners[group][i]->count = groups[group][i].count;
+    return TM_OK;
+}
+
+static tm_status encode_all(const bpe *self, new_word *words, size_t count) {
+    uint64_t hashes[MOST_NEW_WORDS];
+    for (size_t i = 0; i < count; i++) {
+        hashes[i] = hash_word(words[i].bytes, words[i].length);
+        __builtin_prefetch(home_of_word(&self->one_piece, hashes[i]));
+    }
+    new_word *others[MOST_NEW_WORDS];
+    size_t other_count = 0;
+    for (size_t i = 0; i < count; i++) {
+        substring text = {words[i].bytes, words[i].length};
+        uint32_t piece = self->whole_words.words.count
+                             ? find_hashed_word(&self->whole_words, text, hashes[i])
+                             : NO_PIECE;
+        piece = piece == NO_PIECE ? find_hashed_word(&self->one_piece, text, hashes[i]) : piece;
+        words[i].ids[0] = piece, words[i].count = 1;
+        others[other_count] = &words[i];
+        other_count += piece == NO_PIECE;
+    }
+    return other_count ? merge_words(self, others, other_count) : TM_OK;
+}
+
+static tm_status split_words(const stage *base, segment text, window *words, tm_ids *bounds) {
+    return split_characters(&((const bpe *)base)->wide, text, words, bounds);
 }
 
 // The cache has room for one id a byte.
@@ -83,11 +118,6 @@ static tm_status run(const stage *base, call *call, segment word) {
 }
 
 // ---- Building
-
-typedef struct {
-    const uint32_t *lefts, *rights, *results;
-    uint32_t count;
-} merge_list;
 
 static tm_status build_merges(bpe *self, merge_list list, strings pieces, bool in_rounds) {
     merge_rule *rules = allocate(list.count, sizeof *rules);
@@ -118,7 +148,7 @@ static tm_status build_on_bytes(bpe *self) {
         if (byte_pieces[byte] != NO_PIECE)
             continue;
         // The byte may be dropped or fused, so its neighbours can affect each other across it.
-        self->lacks_bytes = true;
+        self->lacks_bytes |= byte < 0xC0 || (byte >= 0xC2 && byte < 0xF5);
         for (int other = 0; other < 256; other++) {
             set_bit(self->joined.bits, byte_pair(byte, other));
             set_bit(self->joined.bits, byte_pair(other, byte));
@@ -146,6 +176,55 @@ static tm_status build_on_characters(bpe *self, merge_list list, uint32_t piece_
     return TM_OK;
 }
 
+// For a word whose piece merging would not give. A part of a longer word must not be taken for it.
+static void keep_whole(bpe *self, substring word) {
+    self->base.joined = NULL;
+    pin_characters(&self->wide, word);
+}
+
+// A word that spells a piece need not merge into it, so each piece's text is tried.
+static tm_status try_pieces(bpe *self, uint32_t first, uint32_t end, bool are_whole, tm_ids *room) {
+    strings pieces = self->one_piece.words;
+    TRY(reserve_ids(room, pieces.offsets[end] - pieces.offsets[first]));
+    new_word words[MOST_NEW_WORDS], *texts[MOST_NEW_WORDS];
+    size_t count = 0;
+    for (uint32_t piece = first; piece < end; piece++) {
+        substring text = string_at(pieces, piece);
+        uint32_t *ids = room->items + (pieces.offsets[piece] - pieces.offsets[first]);
+        words[piece - first] = (new_word){text.bytes, ids, text.length, 0};
+        __builtin_prefetch(home_of_word(&self->one_piece, hash_word(text.bytes, text.length)));
+        if (text.length && is_utf8(text.bytes, text.length))
+            texts[count++] = &words[piece - first];
+    }
+    TRY(count ? merge_words(self, texts, count) : TM_OK);
+    for (uint32_t piece = first; piece < end; piece++) {
+        const new_word *word = &words[piece - first];
+        bool merges_into_it = word->count == 1 && word->ids[0] == piece;
+        if (merges_into_it || (are_whole && word->length))
+            add_word(&self->one_piece, piece);
+        if (are_whole && word->count && !merges_into_it)
+            keep_whole(self, string_at(pieces, piece));
+    }
+    return TM_OK;
+}
+
+static tm_status build_shortcuts(bpe *self, merge_list list, strings pieces, bool are_whole) {
+    TRY(self->symbols.on_bytes ? build_on_bytes(self)
+                               : build_on_characters(self, list, pieces.count));
+    if (self->symbols.refuses_unknown)
+        return are_whole ? TM_BAD_MODEL : TM_OK;
+    self->wide = (wide_characters){.joined = &self->joined, .byte_pieces = self->from_bytes.pieces};
+    if (self->base.joined && !self->lacks_bytes)
+        TRY(wide_characters_finish(&self->wide, &self->merges, list, pieces));
+    tm_ids room = {0};
+    tm_status status = TM_OK;
+    for (uint32_t first = 0; first < pieces.count && status == TM_OK; first += MOST_NEW_WORDS)
+        status = try_pieces(self, first, smaller(first + MOST_NEW_WORDS, pieces.count), are_whole,
+                            &room);
+    tm_free(room.items);
+    return status;
+}
+
 static tm_status build(stage *base, tables *tables) {
     bpe *self = (bpe *)base;
     merge_list list;
@@ -156,16 +235,17 @@ static tm_status build(stage *base, tables *tables) {
     strings pieces = read_strings(tables, "pieces");
     require(tables, rights == list.count && results == list.count);
     bool in_rounds = read_flag(tables, "in_rounds");
+    bool are_whole = read_flag(tables, "pieces_are_whole");
     TRY(first_symbols_build(&self->symbols, tables));
     require(tables, pieces.count ? pieces.count == tables->piece_count && !self->symbols.affixes
                                  : !(in_rounds && list.count));
     TRY(word_table_build(&self->whole_words, tables, "whole_words", "whole_word_pieces"));
     TRY(build_merges(self, list, pieces, in_rounds));
+    TRY(word_table_init(&self->one_piece, pieces, NULL));
     if (pieces.count)
-        TRY(self->symbols.on_bytes ? build_on_bytes(self)
-                                   : build_on_characters(self, list, pieces.count));
-    if (self->whole_words.words.count)
-        base->joined = NULL; // a part of a word must not be taken for a whole one
+        TRY(build_shortcuts(self, list, pieces, are_whole));
+    for (uint32_t i = 0; i < self->whole_words.words.count; i++)
+        keep_whole(self, string_at(self->whole_words.words, i));
     return TM_OK;
 }
 
@@ -173,8 +253,11 @@ static void free_stage(stage *base) {
     bpe *self = (bpe *)base;
     merges_free(&self->merges);
     byte_merges_free(&self->from_bytes);
+    wide_characters_free(&self->wide);
     word_table_free(&self->whole_words);
+    word_table_free(&self->one_piece);
     first_symbols_free(&self->symbols);
 }
 
-STAGE(bpe, sizeof(bpe), build, free_stage, .run = run, .tokenize = tokenize);
+STAGE(bpe, sizeof(bpe), build, free_stage, .run = run, .split_words = split_words,
+      .tokenize = tokenize);

@@ -1,43 +1,52 @@
 #include "models/word_table.h"
 
 #define EMPTY UINT32_MAX
+#define INDEX_BITS (MOST_PIECES - 1u)
 
-// The slot with the index of the word that is spelled so, or else the empty one where it would go.
-static uint32_t *slot_for(const word_table *table, const uint8_t *bytes, size_t length) {
-    uint64_t hash = length, rest = 0;
-    size_t at = 0;
-    for (; length - at >= 8; at += 8)
-        hash = mix(hash, load64(bytes + at));
-    for (; at < length; at++)
-        rest = rest << 8 | bytes[at];
-    for (uint32_t slot = scale(mix(hash, rest), table->slot_count);;) {
-        if (table->slots[slot] == EMPTY)
-            return &table->slots[slot];
-        substring word = string_at(table->words, table->slots[slot]);
-        if (word.length == length && !memcmp(word.bytes, bytes, length))
-            return &table->slots[slot];
-        slot = slot + 1 < table->slot_count ? slot + 1 : 0;
+// The slot of the word that is spelled so, or else the empty one where it would go.
+ALWAYS_INLINE uint32_t *slot_for(const word_table *table, substring wanted, uint64_t hash) {
+    uint32_t *slot = home_of_word(table, hash);
+    for (; *slot != EMPTY; slot = slot > table->slots ? slot - 1 : slot + table->slot_count - 1) {
+        if ((*slot ^ (uint32_t)hash) & ~INDEX_BITS)
+            continue;
+        substring word = string_at(table->words, *slot & INDEX_BITS);
+        if (word.length == wanted.length && !memcmp(word.bytes, wanted.bytes, word.length))
+            break;
     }
+    return slot;
 }
 
-uint32_t find_word(const word_table *table, const uint8_t *bytes, size_t length) {
-    uint32_t index = *slot_for(table, bytes, length);
-    return index == EMPTY ? NO_PIECE : table->pieces[index];
+uint32_t find_hashed_word(const word_table *table, substring word, uint64_t hash) {
+    uint32_t slot = *slot_for(table, word, hash), index = slot & INDEX_BITS;
+    return slot == EMPTY ? NO_PIECE : table->pieces ? table->pieces[index] : index;
+}
+
+void add_word(word_table *table, uint32_t index) {
+    substring word = string_at(table->words, index);
+    uint64_t hash = hash_word(word.bytes, word.length);
+    *slot_for(table, word, hash) = ((uint32_t)hash & ~INDEX_BITS) | index;
+}
+
+tm_status word_table_init(word_table *table, strings words, const uint32_t *pieces) {
+    if (words.count >= MOST_PIECES)
+        return TM_BAD_MODEL;
+    *table = (word_table){words, pieces, NULL, 3 * words.count + 1};
+    if (!(table->slots = allocate(table->slot_count, sizeof *table->slots)))
+        return TM_NO_MEMORY;
+    memset(table->slots, 0xFF, table->slot_count * sizeof *table->slots);
+    return TM_OK;
 }
 
 tm_status word_table_build(word_table *table, tables *tables, const char *words,
                            const char *pieces) {
     uint32_t count;
-    table->words = read_strings(tables, words);
-    table->pieces = read_pieces(tables, pieces, &count);
-    require(tables, count == table->words.count);
+    strings list = read_strings(tables, words);
+    const uint32_t *numbers = read_pieces(tables, pieces, &count);
+    require(tables, count == list.count);
     TRY(tables_checked(tables));
-    table->slot_count = 2 * count + 1;
-    if (!(table->slots = allocate(table->slot_count, sizeof *table->slots)))
-        return TM_NO_MEMORY;
-    memset(table->slots, 0xFF, table->slot_count * sizeof *table->slots);
+    TRY(word_table_init(table, list, numbers));
     for (uint32_t i = 0; i < count; i++)
-        *slot_for(table, string_at(table->words, i).bytes, string_at(table->words, i).length) = i;
+        add_word(table, i);
     return TM_OK;
 }
 

@@ -14,6 +14,12 @@ ALWAYS_INLINE uint64_t load64(const void *from) {
     return value;
 }
 
+ALWAYS_INLINE uint32_t load32(const void *from) {
+    uint32_t value;
+    memcpy(&value, from, sizeof value);
+    return value;
+}
+
 ALWAYS_INLINE bool has_bit(const uint64_t *bits, size_t i) {
     return bits[i / 64] >> i % 64 & 1;
 }

@@ -78,7 +78,11 @@ def _bpe(model: models.BpeModel, spelling: Spelling, numbering: Numbering) -> Ta
 
     lefts, rights, results = _merges(model, numbering, stand_in)
     whole_words = {word: p for word, p in model.aliases.items() if p in model.whole_words}
-    whole_words.update(zip(model.whole_words, model.whole_words, strict=True))
+    synonyms = _synonyms(model, numbering)
+    spells_text = not (model.prefix or model.suffix or synonyms)
+    pieces_are_whole = spells_text and model.whole_words is model.vocab and not model.looks_up_last
+    if not pieces_are_whole:
+        whole_words.update(zip(model.whole_words, model.whole_words, strict=True))
     tables: dict[str, object] = {
         "lefts": uint32s(lefts),
         "rights": uint32s(rights),
@@ -87,6 +91,7 @@ def _bpe(model: models.BpeModel, spelling: Spelling, numbering: Numbering) -> Ta
         "fuse_unknown": model.fuse_unknown,
         "whole_words": spelling.table(whole_words),
         "whole_word_pieces": numbers(whole_words.values()),
+        "pieces_are_whole": pieces_are_whole,
         "on_bytes": spelling is Spelling.BYTES,
         "prefix": model.prefix,
         "suffix": model.suffix,
@@ -94,12 +99,13 @@ def _bpe(model: models.BpeModel, spelling: Spelling, numbering: Numbering) -> Ta
     }
     if model.looks_up_last and spelling not in (Spelling.BYTES, Spelling.LATIN1):
         raise NoTwinError(model)  # any character could be a piece, and each would need a number
-    synonyms = _synonyms(model, numbering)
     for name, characters in _first_symbols(model, spelling).items():
         tables[f"{name}s"] = spelling.table(characters)
         tables[f"{name}_pieces"] = numbers([synonyms.get(p, p) for p in characters.values()])
-    if not (model.prefix or model.suffix or synonyms):
-        tables["pieces"] = spelling.table(numbering.pieces)
+    if spells_text:
+        tables["pieces"] = spelling.table(
+            numbering.matchable() if pieces_are_whole else numbering.pieces
+        )
     return tables
 
 
@@ -131,11 +137,7 @@ def _merges(
     """Return the numbers of the merges' left sides, right sides and results, the best first."""
     merges = model.merges
     if isinstance(merges, models.MergeIds) and numbering.of_piece is model.vocab:
-        if len(set(merges.results)) == len(merges.results):
-            return merges
-        # A pair may be there twice, and then has its last rank.
-        last_first = dict.fromkeys(zip(*map(reversed, merges), strict=True))
-        return list(zip(*reversed(last_first), strict=True))
+        return merges
     pairs = sorted(model.ranks, key=model.ranks.__getitem__)
     lefts, rights = (list(map(itemgetter(side), pairs)) for side in (0, 1))
     sides = lefts, rights, map(model.join, lefts, rights)

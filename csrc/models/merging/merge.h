@@ -6,6 +6,12 @@
 #include "models/merging/pair_table.h"
 #include "runtime/word_cache.h"
 
+// The best first.
+typedef struct {
+    const uint32_t *lefts, *rights, *results;
+    uint32_t count;
+} merge_list;
+
 typedef struct merges {
     const kernels *kernels;
     pair_table table;

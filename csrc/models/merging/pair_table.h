@@ -26,7 +26,7 @@ ALWAYS_INLINE uint64_t pair_of(uint32_t left, uint32_t right) {
     return (uint64_t)left << 32 | right;
 }
 
-// A pair that is given twice is TM_BAD_MODEL. Free the table whatever the status.
+// Of a pair that is given twice, the later counts. Free the table whatever the status.
 tm_status pair_table_build(pair_table *table, const merge_rule *rules, uint32_t count);
 void pair_table_free(pair_table *table);
 
