@@ -4,6 +4,7 @@ Each class is the reference's with another engine, so results and errors are the
 """
 
 from collections.abc import Mapping
+from types import MappingProxyType
 
 from .. import reference
 from ..reference import Batch, tokenize_files
@@ -12,6 +13,7 @@ from ..reference.source import Source
 from .cpm2 import EncDecTokenizer, WordpieceTokenizer, cut
 from .engine import CEngine
 from .exllama import ExLlamaTokenizer
+from .tokenizer_json import QuickTokenizerJson
 
 __all__ = [
     "Batch",
@@ -43,6 +45,7 @@ class Tokenizer(reference.Tokenizer):
     """One interface for every kind of model. Made by `load`."""
 
     _new_engine = CEngine
+    _file_types = MappingProxyType({"tokenizer.json": QuickTokenizerJson})
 
 
 def load(

@@ -3,6 +3,7 @@
 `engine`, `decoder`, `jieba`, `out` and `ends` are addresses, and `encoding` is a `tm_encoding`.
 """
 
+from collections.abc import Iterable
 from typing import Any, TypeVar, overload
 
 _Label = TypeVar("_Label")
@@ -12,12 +13,26 @@ lib: Any
 
 @overload
 def encode(
-    engine: int, encoding: int, text: object, flags: int, labels: tuple[_Label | None, ...], /
+    engine: int,
+    encoding: int,
+    text: object,
+    parse_special: bool,
+    add_special: bool,
+    labels: tuple[_Label | None, ...],
+    /,
 ) -> list[_Label]:
     """Return `labels[piece]` for each of the text's pieces. A label of None is a LookupError."""
 
 @overload
-def encode(engine: int, encoding: int, text: object, flags: int, labels: None, /) -> int:
+def encode(
+    engine: int,
+    encoding: int,
+    text: object,
+    parse_special: bool,
+    add_special: bool,
+    labels: None,
+    /,
+) -> int:
     """Return how many pieces the text has."""
 
 def encode_batch(
@@ -37,6 +52,12 @@ def decode(decoder: int, pieces: object, errors: str, /) -> str:
 
 def cut(jieba: int, text: str, /) -> list[str]:
     """Return jieba's words."""
+
+def pack_strings(texts: Iterable[str | bytes], /) -> bytes:
+    """Return a table of strings. A str becomes UTF-8, in which a surrogate has three bytes."""
+
+def unpack_strings(joined: bytes, offsets: bytes, /) -> list[str]:
+    """Return the UTF-8 between each two neighbouring offsets, which have 32 bits."""
 
 def check_status(status: int, /) -> None:
     """Raise the error for a `tm_status`, if it is one."""

@@ -2,7 +2,7 @@
 
 import os
 from array import array
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import accumulate
 from typing import Any, NamedTuple, Self
 
@@ -107,7 +107,7 @@ def as_buffer(table: Any) -> Any:
 
 def uint32s(values: Iterable[int]) -> "array[int]":
     try:
-        return array("I", list(values))
+        return array("I", values if isinstance(values, array | list) else list(values))
     except OverflowError:
         raise ValueError("this model has an id that is negative or needs over 32 bits") from None
 
@@ -118,12 +118,8 @@ def strings(joined: bytes, lengths: Iterable[int]) -> bytes:
     return b"".join([uint32s([len(offsets) - 1]), offsets, joined])
 
 
-def byte_strings(texts: Collection[bytes]) -> bytes:
-    return strings(b"".join(texts), map(len, texts))
-
-
-def utf8_strings(texts: Iterable[str]) -> bytes:
-    return byte_strings([text.encode("utf-8", "surrogatepass") for text in texts])
+def utf8_strings(texts: Iterable[str | bytes]) -> bytes:
+    return native.pack_strings(texts)
 
 
 def cpu_paths() -> dict[str, int]:

@@ -20,11 +20,6 @@ from .stages.jieba_state import current_segmenter
 
 _encode = native.encode
 _REFUSALS = TypeError, UnicodeError, LookupError
-# By `not parse_special`, and then by `not add_special`. A look-up is quicker than a call.
-_FLAGS = (
-    (lib.TM_PARSE_SPECIAL | lib.TM_ADD_SPECIAL, lib.TM_PARSE_SPECIAL),
-    (lib.TM_ADD_SPECIAL, 0),
-)
 
 
 class CEngine(Engine):
@@ -32,16 +27,22 @@ class CEngine(Engine):
         super().__init__(pipeline)
         self._program = compile_pipeline(pipeline)
         self._numbering = self._program.numbering
-        self._ids, self._pieces = tuple(self._numbering.ids), tuple(self._numbering.pieces)
+        self._ids = tuple(self._numbering.ids)
         self._all_have_ids = None not in self._ids
         self._numbers_are_ids = self._numbering.numbers_are_ids
         self._encoding = lib.TM_UTF8_WITH_SURROGATES if pipeline.takes_surrogates else lib.TM_UTF8
+        self._fixed_handle = None if self._program.follows_jieba else self._program.handle
 
     def encode(
         self, text: str, parse_special: bool = False, add_special: bool = False
     ) -> list[int]:
-        ids: list[int] = self._labelled(text, parse_special, add_special, self._ids)
-        return ids
+        # For a short text, each further call in Python would add a tenth to the time.
+        try:
+            handle = self._fixed_handle or self._program_for([text]).handle
+            return _encode(handle, self._encoding, text, parse_special, add_special, self._ids)
+        except _REFUSALS as error:
+            failure = error
+        raise self._why_refused(text, parse_special, add_special) or failure
 
     def pieces(
         self, text: str, parse_special: bool = False, add_special: bool = False
@@ -49,25 +50,25 @@ class CEngine(Engine):
         pieces: list[str] = self._labelled(text, parse_special, add_special, self._pieces)
         return pieces
 
+    @lazy
+    def _pieces(self) -> tuple[str, ...]:
+        return tuple(self._numbering.pieces)
+
     def count(self, text: str, parse_special: bool = False, add_special: bool = False) -> int:
         if not self._all_have_ids:
             return len(self.encode(text, parse_special, add_special))  # which refuses such a piece
         return int(self._labelled(text, parse_special, add_special, None))
 
     def _labelled(self, text: str, parse_special: bool, add_special: bool, labels: Any) -> Any:
-        program = self._program
-        if program.follows_jieba:
-            program = self._following_jieba([text])
-        flags = _FLAGS[not parse_special][not add_special]
         try:
-            return _encode(program.handle, self._encoding, text, flags, labels)
+            handle = self._fixed_handle or self._program_for([text]).handle
+            return _encode(handle, self._encoding, text, parse_special, add_special, labels)
         except _REFUSALS as error:
             failure = error
-        self._raise_as_reference(text, parse_special, flags)
-        raise failure
+        raise self._why_refused(text, parse_special, add_special) or failure
 
     def encode_bytes(self, text: bytes) -> list[int]:
-        return _encode(self._program.handle, lib.TM_UTF8_OR_BYTES, text, 0, self._ids)
+        return _encode(self._program.handle, lib.TM_UTF8_OR_BYTES, text, False, False, self._ids)
 
     def encode_batch(
         self,
@@ -76,7 +77,7 @@ class CEngine(Engine):
         parse_special: bool = False,
         add_special: bool = False,
     ) -> Batch:
-        flags = _FLAGS[not parse_special][not add_special]
+        flags = bool(parse_special) * lib.TM_PARSE_SPECIAL | bool(add_special) * lib.TM_ADD_SPECIAL
         try:
             return self._encode_batch(tuple(texts), threads, flags)
         except _REFUSALS as error:
@@ -89,7 +90,7 @@ class CEngine(Engine):
         with NO_FORK:
             import numpy as np
 
-        program = self._following_jieba(texts) if self._program.follows_jieba else self._program
+        program = self._program_for(texts)
         # More threads would only take turns at the GIL for a stage that runs in Python.
         threads = min(1 if program.in_python else int(threads or _usable_cpus()), len(texts))
         offsets = np.zeros(len(texts) + 1, np.int64)
@@ -113,23 +114,28 @@ class CEngine(Engine):
 
         return np.array([-1 if id_ is None else id_ for id_ in self._ids], np.int64)
 
-    def _following_jieba(self, texts: Sequence[str]) -> Program:
+    def _program_for(self, texts: Sequence[str]) -> Program:
         """Compile the pipeline again if the process's jieba has changed since the last call."""
-        program = self._program
+        if not (program := self._program).follows_jieba:
+            return program
         segmenter = current_segmenter(sum(len(text) for text in texts if isinstance(text, str)))
         if segmenter is not program.segmenter:
             program = self._program = compile_pipeline(self.pipeline, lambda: segmenter)
         return program
 
-    def _raise_as_reference(self, text: str, parse_special: bool, flags: int) -> None:
-        """Find out why C has refused a text, without running the model in Python."""
+    def _why_refused(self, text: str, parse_special: bool, add_special: bool) -> Exception | None:
+        """Raise or return the reference's error for a text, without running the model in Python."""
         text = self.checked(text)
         for segment in self.pipeline.segments(Segment.of(text), parse_special):
             # Only the last can refuse a character. It takes a whole segment as well as a word.
             pre_tokenize([] if segment.token else [segment], self.pipeline.pre_tokenizers[-1:])
-        for piece, id_ in _encode(self._program.handle, self._encoding, text, flags, self._entries):
+        handle, entries = self._program.handle, self._entries
+        for piece, id_ in _encode(
+            handle, self._encoding, text, parse_special, add_special, entries
+        ):
             if id_ is None:
-                raise self.pipeline.model.missing(piece)
+                return self.pipeline.model.missing(piece)
+        return None
 
     @lazy
     def _entries(self) -> tuple[Entry, ...]:

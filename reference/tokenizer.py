@@ -26,6 +26,8 @@ class Tokenizer:
     """
 
     _new_engine = Engine
+    _file_types: Mapping[str, type[ModelFile]] = MappingProxyType({})
+    """For files that `fast` reads more quickly, by their usual names."""
 
     def __init__(
         self,
@@ -36,6 +38,9 @@ class Tokenizer:
         pattern: str | None = None,
         special_tokens: Mapping[str, int] | None = None,
     ) -> None:
+        files = {
+            name: self._file_types.get(name, ModelFile)(f.name, f.data) for name, f in files.items()
+        }
         source = Source(kind, files, corrected, folder, pattern, special_tokens)
         self._pipeline, self._source = source.read()
         self._engine = self._new_engine(self._pipeline)

@@ -72,6 +72,25 @@ typedef struct {
 
 tm_status tm_merges_from_ranks(tm_tables tables, tm_merge_list *list);
 
+// ---- Reading the long lists of a tokenizer.json. See formats/tokenizer_json.c.
+
+typedef struct {
+    size_t start, end; // in the file; both are 0 for what is not there
+} tm_extent;
+
+typedef struct {
+    tm_extent model, vocab, merges;
+    tm_bytes pieces;  // end to end
+    tm_ids offsets;   // of each piece's start, and of the last one's end
+    tm_ids ids;       // of each piece, unless it has a score
+    tm_bytes scores;  // as doubles
+    tm_ids read_once; // the pieces whose scores still need their second reading
+    tm_ids lefts, rights, results;
+} tm_model_lists;
+
+// Start from all zeros, and free the arrays whatever the status.
+tm_status tm_read_model_lists(const uint8_t *file, size_t length, tm_model_lists *lists);
+
 // ---- Encoding
 
 typedef enum { TM_CPU_PORTABLE, TM_CPU_AVX2, TM_CPU_AVX512, TM_CPU_NEON } tm_cpu;

@@ -27,6 +27,11 @@ void add_word(word_table *table, uint32_t index) {
     *slot_for(table, word, hash) = ((uint32_t)hash & ~INDEX_BITS) | index;
 }
 
+void add_words(word_table *table) {
+    for (uint32_t index = 0; index < table->words.count; index++)
+        add_word(table, index);
+}
+
 tm_status word_table_init(word_table *table, strings words, const uint32_t *pieces) {
     if (words.count >= MOST_PIECES)
         return TM_BAD_MODEL;
@@ -45,8 +50,7 @@ tm_status word_table_build(word_table *table, tables *tables, const char *words,
     require(tables, count == list.count);
     TRY(tables_checked(tables));
     TRY(word_table_init(table, list, numbers));
-    for (uint32_t i = 0; i < count; i++)
-        add_word(table, i);
+    add_words(table);
     return TM_OK;
 }
 

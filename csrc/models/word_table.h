@@ -20,6 +20,7 @@ void word_table_free(word_table *table);
 // The same in steps. A word that is added twice has its last index.
 tm_status word_table_init(word_table *table, strings words, const uint32_t *pieces);
 void add_word(word_table *table, uint32_t index);
+void add_words(word_table *table); // all of them
 
 // Reads each byte once or twice, with no loop for a short word.
 ALWAYS_INLINE uint64_t hash_word(const uint8_t *bytes, size_t length) {

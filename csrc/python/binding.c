@@ -13,6 +13,7 @@ enum {
     WORTH_A_THREAD = 128 << 10,
     LARGEST_SLICE = 512 << 10,
     SLICES_PER_THREAD = 8,
+    FIRST_ROOM = 16 << 10, // ids; so that most texts need one allocation
 };
 
 static PyObject *raise_status(tm_status status) {
@@ -115,19 +116,22 @@ static PyObject *label(const tm_ids *pieces, PyObject *labels) {
 
 static PyObject *encode(PyObject *module, PyObject *const *args, Py_ssize_t count) {
     (void)module;
-    if (!has_arguments(count, 5))
+    if (!has_arguments(count, 6))
         return NULL;
-    text_bytes text = bytes_of(args[2], PyLong_AsLong(args[1]));
+    int parses = PyObject_IsTrue(args[3]), adds = parses < 0 ? -1 : PyObject_IsTrue(args[4]);
+    text_bytes text = adds < 0 ? (text_bytes){0} : bytes_of(args[2], PyLong_AsLong(args[1]));
     if (!text.owner)
         return NULL;
     tm_engine *engine = PyLong_AsVoidPtr(args[0]);
-    unsigned flags = PyLong_AsLong(args[3]);
+    unsigned flags = parses * TM_PARSE_SPECIAL | adds * TM_ADD_SPECIAL;
     tm_ids pieces = {0};
     PyThreadState *released = release_gil_for(text.length);
-    tm_status status = tm_encode(engine, text.bytes, text.length, flags, &pieces);
+    tm_status status = reserve_ids(&pieces, smaller(text.length, FIRST_ROOM) + 32);
+    if (status == TM_OK)
+        status = tm_encode(engine, text.bytes, text.length, flags, &pieces);
     take_gil_back(released);
     Py_DECREF(text.owner);
-    PyObject *result = status == TM_OK ? label(&pieces, args[4]) : raise_status(status);
+    PyObject *result = status == TM_OK ? label(&pieces, args[5]) : raise_status(status);
     tm_free(pieces.items);
     return result;
 }
@@ -338,6 +342,60 @@ static PyObject *decode(PyObject *module, PyObject *const *args, Py_ssize_t coun
     return result;
 }
 
+// ---- Tables of strings, as runtime/tables.h lays them out
+
+static PyObject *unpack_strings(PyObject *module, PyObject *args) {
+    (void)module;
+    const char *bytes, *offsets;
+    Py_ssize_t size, offsets_size;
+    if (!PyArg_ParseTuple(args, "y#y#", &bytes, &size, &offsets, &offsets_size))
+        return NULL;
+    Py_ssize_t count = offsets_size / sizeof(uint32_t) - 1;
+    PyObject *list = PyList_New(count);
+    for (Py_ssize_t i = 0; list && i < count; i++) {
+        size_t end = smaller(load32(offsets + 4 * (i + 1)), size);
+        size_t start = smaller(load32(offsets + 4 * i), end);
+        PyObject *text = PyUnicode_DecodeUTF8(bytes + start, end - start, NULL);
+        if (text)
+            PyList_SetItem(list, i, text);
+        else
+            Py_CLEAR(list);
+    }
+    return list;
+}
+
+static tm_status append_strings(PyObject *texts, size_t count, tm_bytes *table) {
+    size_t head = (count + 2) * sizeof(uint32_t);
+    TRY(reserve_bytes(table, head));
+    memcpy(table->items, (uint32_t[]){count, 0}, 2 * sizeof(uint32_t));
+    table->count = head;
+    for (size_t i = 0; i < count; i++) {
+        PyObject *item = PyTuple_GetItem(texts, i);
+        text_bytes text =
+            bytes_of(item, PyBytes_Check(item) ? TM_UTF8_OR_BYTES : TM_UTF8_WITH_SURROGATES);
+        tm_status status =
+            text.owner ? append_text(table, (substring){text.bytes, text.length}) : TM_STOPPED;
+        Py_XDECREF(text.owner);
+        TRY(table->count > UINT32_MAX ? TM_BAD_MODEL : status);
+        ((uint32_t *)table->items)[2 + i] = table->count - head;
+    }
+    return TM_OK;
+}
+
+static PyObject *pack_strings(PyObject *module, PyObject *given) {
+    (void)module;
+    PyObject *texts = PySequence_Tuple(given);
+    if (!texts)
+        return NULL;
+    tm_bytes table = {0};
+    tm_status status = append_strings(texts, PyTuple_Size(texts), &table);
+    PyObject *result = status == TM_OK ? PyBytes_FromStringAndSize((char *)table.items, table.count)
+                                       : raise_status(status);
+    Py_DECREF(texts);
+    tm_free(table.items);
+    return result;
+}
+
 // ---- Stages that run in Python
 
 tm_status py_run_stage(void *callable, const uint8_t *text, size_t length, bool opens_text,
@@ -366,6 +424,8 @@ bool py_add_functions(uintptr_t module) {
         FAST_CALL(decode),
         FAST_CALL(cut),
         {"encode_batch", encode_batch, METH_VARARGS, NULL},
+        {"pack_strings", pack_strings, METH_O, NULL},
+        {"unpack_strings", unpack_strings, METH_VARARGS, NULL},
         {"check_status", check_status, METH_O, NULL},
         {0},
     };

@@ -3,13 +3,14 @@
 import warnings
 from collections import deque
 from collections.abc import Sequence
-from itertools import takewhile
+from itertools import compress, count, repeat, takewhile
 from typing import Any, NamedTuple, TypeVar
 
 from ...reference.algorithms.byte_alphabet import not_in_alphabet, spell, unspell
 from ...reference.pipeline import Pipeline, decoders
 from ...reference.pipeline.decoders import EachPiece, Fragment
-from ..core import Handle, Tables, byte_strings, lib, new_decoder, strings, uint32s
+from ...reference.pipeline.normalizers import Replace
+from ..core import Handle, Tables, lib, new_decoder, strings, uint32s, utf8_strings
 from .decoder_steps import compile_steps
 from .in_python import NoTwinError
 from .normalizers import sentencepiece_tables
@@ -66,8 +67,7 @@ def _in_usual_order(pipeline: Pipeline, numbering: Numbering) -> CDecoder | None
     each = list(iter(lambda: take(EachPiece), None))  # type: ignore[type-abstract]
     utf8, strip, last = take(decoders.Utf8), take(decoders.StripStart), take(decoders.Denormalize)
     # C keeps one notion of where the text starts.
-    lingers = any(type(stage).stays_at_start is not EachPiece.stays_at_start for stage in each)
-    if stages or (lingers and len(each) > 1):
+    if stages or (any(map(_lingers, each)) and len(each) > 1):
         return None
 
     fragments = _fragments(pipeline, numbering)
@@ -101,7 +101,9 @@ def _fragments(pipeline: Pipeline, numbering: Numbering) -> list[Fragment]:
 
 def _byte_level_tables(fragments: list[Fragment]) -> Tables:
     """All at once is a hundred times quicker than `unspell` on each."""
-    spelled = [spell(each) if isinstance(each, bytes) else each for each in fragments]
+    spelled: list[Any] = fragments.copy()
+    for number in compress(count(), _are_bytes(fragments)):
+        spelled[number] = spell(spelled[number])
     if by_hand := set(not_in_alphabet(spelled)):
         spelled = [spell(unspell(piece)) if piece in by_hand else piece for piece in spelled]
     surfaces = strings(alphabet_bytes("".join(spelled)), map(len, spelled))
@@ -114,16 +116,24 @@ def _surface_tables(
     surfaces = _respelled(fragments, each, at_start=False)
     if start_differs := any(stage.treats_start_apart for stage in each):
         surfaces += _respelled(fragments, each, at_start=True)
-    traits = bytearray(lib.TM_IS_BYTES if isinstance(s, bytes) else 0 for s in surfaces)
-    for number, piece in enumerate(fragments):
-        if start_differs and isinstance(piece, str) and each[0].stays_at_start(piece):
+    traits = bytearray(_are_bytes(surfaces).replace(b"\1", bytes([lib.TM_IS_BYTES])))
+    for number, piece in enumerate(fragments if start_differs and _lingers(each[0]) else ()):
+        if isinstance(piece, str) and each[0].stays_at_start(piece):
             traits[len(fragments) + number] |= lib.TM_STAYS_AT_START
+    for number, piece in enumerate(fragments if restore else ()):
         if restore and piece in restore.spaced_after:
             traits[number] |= lib.TM_SPACED_AFTER
         if restore and piece in restore.spaced_before:
             traits[number] |= lib.TM_SPACED_BEFORE
-    encoded = [s if isinstance(s, bytes) else s.encode("utf-8", "surrogatepass") for s in surfaces]
-    return {"surfaces": byte_strings(encoded), "traits": traits, "start_differs": start_differs}
+    return {"surfaces": utf8_strings(surfaces), "traits": traits, "start_differs": start_differs}
+
+
+def _lingers(stage: EachPiece) -> bool:
+    return type(stage).stays_at_start is not EachPiece.stays_at_start
+
+
+def _are_bytes(fragments: list[Fragment]) -> bytes:
+    return bytes(map(isinstance, fragments, repeat(bytes)))
 
 
 def _respelled(
@@ -131,5 +141,18 @@ def _respelled(
 ) -> list[Fragment]:
     respelled = fragments.copy()
     for stage in each:
-        respelled = [f if isinstance(f, bytes) else stage.respell(f, at_start) for f in respelled]
+        respelled = _respelled_by(stage, respelled, at_start)
     return respelled
+
+
+def _respelled_by(stage: EachPiece, pieces: list[Any], at_start: bool) -> list[Fragment]:
+    """The decoders of the largest vocabularies need no Python call for each piece."""
+    if any(_are_bytes(pieces)):
+        return [p if isinstance(p, bytes) else stage.respell(p, at_start) for p in pieces]
+    match stage:
+        case decoders.NormalizeEach(Replace(old)) | decoders.Metaspace(old) if len(old) == 1:
+            new = str(stage.respell(old, at_start))
+            return [piece.replace(old, new) for piece in pieces]
+        case decoders.ByteFallback():
+            return [stage.respell(p, at_start) if "<0x" in p else p for p in pieces]
+    return [stage.respell(piece, at_start) for piece in pieces]

@@ -1,6 +1,8 @@
 """C knows each piece by a number, from 0 on with no gaps. For most models the number is the id."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import count
+from operator import eq
 
 from ...reference.fork_safety import lazy
 from ...reference.pipeline import Entry, Pipeline
@@ -14,10 +16,15 @@ class Numbering:
         pieces = [*vocab, *(piece for piece, _ in others)]
         ids = [*vocab.values(), *(id_ for _, id_ in others)]
         self.known_count = len(ids)
-        self._counts_up = sorted(ids) == list(range(len(ids)))
-        order = sorted(range(len(ids)), key=ids.__getitem__)
-        self.pieces: list[str] = list(map(pieces.__getitem__, order))
-        self.ids: list[int | None] = list(map(ids.__getitem__, order))
+        self.pieces: list[str] = pieces
+        self.ids: list[int | None] = list(ids)
+        order: Sequence[int] = range(len(ids))
+        self._counts_up = all(map(eq, ids, order))  # as in most files, which need no sorting
+        if not self._counts_up:
+            order = sorted(order, key=ids.__getitem__)
+            self.pieces = list(map(pieces.__getitem__, order))
+            self.ids = list(map(ids.__getitem__, order))
+            self._counts_up = all(map(eq, self.ids, count()))
 
         self.of_piece: Mapping[str, int] = vocab
         """For the model's own vocabulary."""

@@ -6,7 +6,7 @@ from enum import Enum, auto
 
 from ...reference.algorithms.byte_alphabet import ALPHABET, not_in_alphabet
 from ...reference.algorithms.normalize import SPACE_MARK
-from ..core import byte_strings, strings, utf8_strings
+from ..core import strings, utf8_strings
 
 
 class Spelling(Enum):
@@ -28,7 +28,7 @@ class Spelling(Enum):
             pieces = ["" if piece in by_hand else piece for piece in pieces]
         if self is Spelling.LATIN1:
             to_latin1 = str.maketrans(ALPHABET, bytes(range(256)).decode("latin-1"))
-            return byte_strings([piece.translate(to_latin1).encode() for piece in pieces])
+            return utf8_strings(piece.translate(to_latin1) for piece in pieces)
         return strings(alphabet_bytes("".join(pieces)), map(len, pieces))
 
 

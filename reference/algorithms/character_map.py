@@ -99,13 +99,13 @@ class CharacterMap:
         except UnicodeDecodeError:
             raise ValueError("its replacements are not UTF-8") from None
         steps_from, places = self.steps_by_base(), [0]
+        base_after = list(map(self.base_after, range(len(self.units))))
         for _ in range(LONGEST_RULE + 1):
-            bases = set(map(self.base_after, places))
-            if any(base >= len(self.units) for base in bases):
+            bases = set(map(base_after.__getitem__, places))
+            if max(bases) >= len(self.units):
                 raise ValueError("a step leads outside it")
-            for place in places:
-                if self.units[place] & ENDS_RULE:
-                    self._check_value(self.units[self.base_after(place)] & ~IS_VALUE)
+            for base in {base_after[place] for place in places if self.units[place] & ENDS_RULE}:
+                self._check_value(self.units[base] & ~IS_VALUE)
             if not (places := [place for base in bases for place in steps_from.get(base, ())]):
                 return
         raise ValueError(f"it has a circle, or a rule of over {LONGEST_RULE} bytes")

@@ -72,7 +72,7 @@ def read(files: Files, corrected: bool) -> Pipeline:
 def _check_no_lone_surrogate(root: Node) -> None:
     if ESCAPED_SURROGATE.search(root.file.data):
         try:
-            json.dumps(root.fields, ensure_ascii=False).encode()
+            json.dumps(root.fields, ensure_ascii=False, default=list).encode()
         except UnicodeEncodeError:
             raise root.error("has a lone surrogate in a string") from None
 

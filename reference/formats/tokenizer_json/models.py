@@ -2,10 +2,10 @@
 
 import math
 import sys
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain, repeat
 from operator import concat, contains
-from typing import Any
+from typing import Any, NamedTuple
 
 from ...algorithms.byte_alphabet import ALPHABET, mixed_bytes, not_in_alphabet, spell
 from ...pipeline import Entry
@@ -26,6 +26,13 @@ from .node import Node, whole
 BYTES_OF_UTF8 = ALPHABET[:0xC0] + ALPHABET[0xC2:0xF5]
 
 
+class ScoredPieces(NamedTuple):
+    """A unigram model's vocabulary, by id."""
+
+    pieces: Sequence[str]
+    scores: Sequence[float]
+
+
 def read_model(node: Node, byte_level: bool) -> Model:
     with node.all_read():
         kind = node.get("type", str, None) or _guessed_type(node.fields)
@@ -41,10 +48,10 @@ def read_model(node: Node, byte_level: bool) -> Model:
 
 def hidden_entries(node: Node, model: Model) -> tuple[Entry, ...]:
     """Unigram may list a piece twice. Text gets the last id, and the others can only be decoded."""
-    listed = node.fields["vocab"]
-    if len(listed) == len(model.vocab):
+    if not isinstance(model, UnigramModel) or len(model.scores) == len(model.vocab):
         return ()
-    return tuple(Entry(p, id_) for id_, (p, _) in enumerate(listed) if model.vocab[p] != id_)
+    pieces = _scored_pieces(node).pieces
+    return tuple(Entry(p, id_) for id_, p in enumerate(pieces) if model.vocab[p] != id_)
 
 
 def _guessed_type(fields: Mapping[str, Any]) -> str:
@@ -53,7 +60,7 @@ def _guessed_type(fields: Mapping[str, Any]) -> str:
         return "BPE"
     if "continuing_subword_prefix" in fields:
         return "WordPiece"
-    return "Unigram" if isinstance(fields.get("vocab"), list) else "WordLevel"
+    return "Unigram" if isinstance(fields.get("vocab"), list | ScoredPieces) else "WordLevel"
 
 
 def _vocab(node: Node) -> dict[str, int]:
@@ -116,6 +123,8 @@ def _byte_entries(node: Node, vocab: Mapping[str, int], has_affix: bool) -> list
 
 
 def _merges(node: Node, vocab: Mapping[str, int], prefix: str) -> MergeIds:
+    if ready := node.ready("merges", MergeIds):
+        return ready
     sides = _sides(node, node.get("merges", list))
     lefts, rights = sides[0::2], sides[1::2]
     endings = (_without_prefix(node, right, prefix) for right in rights) if prefix else rights
@@ -173,7 +182,9 @@ def _wordpiece(node: Node) -> WordPieceModel:
     )
 
 
-def _unigram(node: Node) -> UnigramModel:
+def _scored_pieces(node: Node) -> ScoredPieces:
+    if ready := node.ready("vocab", ScoredPieces):
+        return ready
     entries = node.get("vocab", list)
     for entry in entries:
         match entry:
@@ -181,12 +192,16 @@ def _unigram(node: Node) -> UnigramModel:
                 pass
             case _:
                 raise node.error(f"has an entry that is not a piece and a score: {entry!r:.60}")
-    vocab = {piece: id_ for id_, (piece, _) in enumerate(entries)}
+    return ScoredPieces([piece for piece, _ in entries], [float(score) for _, score in entries])
+
+
+def _unigram(node: Node) -> UnigramModel:
+    pieces, scores = _scored_pieces(node)
+    vocab = dict(zip(pieces, range(len(pieces)), strict=True))
     unknown_id = node.get("unk_id", int, None)
-    if unknown_id is not None and unknown_id >= len(entries):
+    if unknown_id is not None and unknown_id >= len(pieces):
         raise node.error(f"has the unk_id {unknown_id}, which is not in its vocabulary")
-    unknown = Entry("<unk>" if unknown_id is None else entries[unknown_id][0], unknown_id)
-    scores = [float(score) for _, score in entries]
+    unknown = Entry("<unk>" if unknown_id is None else pieces[unknown_id], unknown_id)
     byte_pieces = BYTE_PIECES if node.option("byte_fallback", bool, False) else ()
     as_bytes = [Entry(piece, vocab[piece]) if piece in vocab else None for piece in byte_pieces]
     fallback = Fallback(unknown, as_bytes)

@@ -3,9 +3,11 @@
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any, Self
+from typing import Any, Self, Type, TypeVar  # noqa: UP035  # Node has a member named `type`
 
 from ..model_file import ModelFile
+
+Ready = TypeVar("Ready")
 
 _REQUIRED: Any = object()
 _NAMES = {
@@ -55,6 +57,13 @@ class Node:
         self._read.add(key)
         self.ignores(f"{value!r:.40} as the {key}", f"it must be {_NAMES[kind]}")
         return default
+
+    def ready(self, key: str, kind: Type[Ready]) -> Ready | None:  # noqa: UP006
+        """Return a long list if it has already been read into this type, as `fast` does in C."""
+        if not isinstance(value := self.fields.get(key), kind):
+            return None
+        self._read.add(key)
+        return value
 
     def character(self, key: str) -> str:
         if len(value := self.get(key, str)) != 1:

@@ -14,9 +14,11 @@ POWERS_OF_TEN = [float(10**exponent) for exponent in range(309)]
 
 
 def read_score(written: str) -> float:
-    first = _rounded_twice(written)
-    rewritten = repr(first)
-    return first if rewritten == written else _rounded_twice(rewritten)
+    return read_again(_rounded_twice(written))
+
+
+def read_again(score: float) -> float:
+    return _rounded_twice(repr(score))
 
 
 def _rounded_twice(written: str) -> float:

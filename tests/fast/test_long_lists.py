@@ -1,0 +1,81 @@
+"""A tokenizer.json's long lists, as C reads them and as Python's json module does."""
+
+import json
+import random
+import struct
+
+import pytest
+from outcomes import result_or_error
+
+from tokenmirror.fast.tokenizer_json import QuickTokenizerJson
+from tokenmirror.reference.formats.model_file import ModelFile
+from tokenmirror.reference.formats.tokenizer_json import read
+from tokenmirror.reference.formats.tokenizer_json.scores import read_score
+from tokenmirror.reference.pipeline.models import MergeIds
+
+PIECES = ["a", "é", "🦊", '"', "\\", "\n", "/", "aé", "🦊🦊", '"\\', "\n/"]
+VOCAB = {piece: id_ for id_, piece in enumerate(PIECES)}
+PAIRS = [["a", "é"], ["🦊", "🦊"], ['"', "\\"], ["\n", "/"]]
+IDS = ([0, 2, 3, 5], [1, 2, 4, 6], [7, 8, 9, 10])
+
+
+def file_of(model, **layout):
+    other = {"added_tokens": [], "decoder": {"type": "CTC", "pad_token": '{"vocab": ['}}
+    other["decoder"] |= {"word_delimiter_token": "]", "cleanup": False}
+    return json.dumps({**other, "model": model}, **layout).encode()
+
+
+@pytest.mark.parametrize("merges", [PAIRS, list(map(" ".join, PAIRS))])
+@pytest.mark.parametrize("layout", [{}, {"indent": "\t", "ensure_ascii": False}])
+def test_usual_files_are_read_in_c(merges, layout):
+    data = file_of({"vocab": VOCAB, "merges": merges}, **layout)
+    model = QuickTokenizerJson("file", data).json_object()["model"]
+    assert isinstance(model["merges"], MergeIds)
+    assert (model["vocab"], tuple(map(list, model["merges"]))) == (VOCAB, IDS)
+
+
+def test_scores_have_the_references_bits():
+    chance = random.Random(0)
+    sizes = [chance.uniform(0, 10 ** chance.choice([-2, 0, 1, 1, 2, 3])) for _ in range(20_000)]
+    sizes += [struct.unpack("f", struct.pack("f", size))[0] for size in sizes]
+    written = [f"-{size:.{chance.randint(13, 16)}f}" for size in sizes]
+    written += [f"-{size!r}" for size in sizes if size > 0.1] + ["-0.0", "0", "-3"]
+    entries = ",".join(f'["{id_}",{score}]' for id_, score in enumerate(written))
+    data = f'{{"model": {{"type": "Unigram", "vocab": [{entries}]}}}}'.encode()
+    scores = QuickTokenizerJson("file", data).json_object()["model"]["vocab"].scores
+    assert list(map(float.hex, scores)) == [float.hex(read_score(score)) for score in written]
+
+
+def summary(file_type, data):
+    model = read({"tokenizer.json": file_type("file", data)}, False).model
+    return (
+        type(model).__name__,
+        model.vocab,
+        *map(list, getattr(model, "merges", None) or [model.scores]),
+    )
+
+
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize(
+    "model",
+    [
+        {"type": "BPE", "vocab": VOCAB, "merges": PAIRS},
+        {"merges": ["a é"], "vocab": VOCAB},
+        {"vocab": VOCAB, "merges": ["#version: 0.2", "a é"]},
+        {
+            "vocab": VOCAB | {"#é": 11, "a#é": 12},
+            "merges": ["a #é"],
+            "continuing_subword_prefix": "#",
+        },
+        {"unk_id": 0, "vocab": [[piece, -1.5] for piece in [*PIECES, "a"]]},
+    ],
+)
+def test_a_damaged_file_gives_the_references_model_or_its_error(model):
+    chance, whole = random.Random(0), file_of(model)
+    assert summary(QuickTokenizerJson, whole) == summary(ModelFile, whole)
+    for _ in range(400):
+        at = chance.randrange(len(whole))
+        new = chance.choice([b"", *(bytes([sign]) for sign in b'"\\,:[]{} 0-.e\n\xffd')])
+        data = whole[:at] + new + whole[at + chance.randint(0, 2) :]
+        ours, theirs = (result_or_error(summary, t, data) for t in (QuickTokenizerJson, ModelFile))
+        assert ours == theirs
