@@ -1,6 +1,7 @@
 // The twins of reference/pipeline/normalizers/whitespace.py.
 //
-// Tables: left and right for `strip`, and mark for `mark_whitespace`.
+// Tables: left and right for `strip`, and for `mark_whitespace`, mark, and written, which is
+// the mark or else the space that stands for it.
 #include "normalizers/normalizer.h"
 
 typedef struct {
@@ -27,51 +28,52 @@ STAGE(strip, sizeof(strip), build_strip, .run = run_normalizers, .edit = strip_e
 
 typedef struct {
     stage base;
-    substring mark;
+    substring mark, written;
 } marker;
 
 static tm_status build_marker(stage *base, tables *tables) {
-    substring mark = ((marker *)base)->mark = read_text(tables, "mark");
-    require(tables, mark.length && mark.length <= WIDEST_CHARACTER);
+    *(marker *)base = (marker){*base, read_text(tables, "mark"), read_text(tables, "written")};
+    require(tables, ((marker *)base)->mark.length && ((marker *)base)->written.length);
     return tables_checked(tables);
 }
 
-// Whether two bytes are enough to show that the first is no whitespace, or is a space that stands
-// alone before no mark. All whitespace beyond ASCII starts with 0xC2 or with 0xE1 to 0xE3.
-ALWAYS_INLINE bool is_plain(uint8_t byte, uint8_t next, uint8_t first_of_mark) {
-    bool lone_space = (byte == ' ') & (next > ' ') & (next != 0xC2) & ((uint8_t)(next - 0xE1) > 2) &
-                      (next != first_of_mark);
-    return lone_space | ((byte > ' ') & (byte != 0xC2) & ((uint8_t)(byte - 0xE1) > 2));
+// The next place where whitespace may start, other than a lone space before visible ASCII, if
+// those stay. All whitespace beyond ASCII starts with 0xC2 or with 0xE1 to 0xE3.
+static size_t next_suspect(const uint8_t *text, size_t at, size_t length, bool spaces_stay) {
+    const uint64_t ones = 0x0101010101010101, tops = 0x80 * ones;
+    for (; length - at > 8; at += 8) {
+        uint64_t bytes = load64(text + at), next = load64(text + at + 1);
+        uint64_t visible = (bytes & ~tops) + (0x80 - '!') * ones;
+        uint64_t from_space = (bytes & ~tops) + (0x80 - ' ') * ones;
+        uint64_t next_visible = ((next & ~tops) + (0x80 - '!') * ones) & ~next;
+        uint64_t stays = visible | (spaces_stay ? from_space & next_visible : 0);
+        // Of the bytes beyond ASCII, these are 0xC0 to 0xC3 and 0xE0 to 0xE3.
+        uint64_t leads = ~(((bytes ^ 0xC0 * ones) & 0x5C * ones) + 0x7F * ones);
+        uint64_t suspects = ((~bytes & ~stays) | (bytes & leads)) & tops;
+        if (suspects)
+            return at + __builtin_ctzll(suspects) / 8;
+    }
+    return at;
 }
 
 static tm_status mark_whitespace(const stage *base, editor *editor) {
-    substring mark = ((const marker *)base)->mark;
+    substring mark = ((const marker *)base)->mark, written = ((const marker *)base)->written;
+    bool spaces_stay = written.length == 1 && written.bytes[0] == ' ' && mark.bytes[0] >= 0x80;
     const uint8_t *text = editor->text;
     size_t length = editor->length;
-    // Each mark but the last is followed by a byte that is kept.
-    TRY(reserve_bytes(editor->out, length + (length / 2 + 2) * WIDEST_CHARACTER));
-    uint32_t marked = 0;
-    memcpy(&marked, mark.bytes, mark.length);
-    uint8_t *out = editor->out->items, first_of_mark = marked;
-    for (size_t at = 0; at < length;) {
-        for (; at + 1 < length && LIKELY(is_plain(text[at], text[at + 1], first_of_mark)); at++) {
-            uint32_t space = -(uint32_t)(text[at] == ' '),
-                     bytes = text[at] ^ ((' ' ^ marked) & space);
-            memcpy(out, &bytes, sizeof bytes);
-            out += 1 + ((mark.length - 1) & space);
-        }
+    for (size_t at = 0; (at = next_suspect(text, at, length, spaces_stay)) < length;) {
         size_t end = continues_character(text[at]) ? at : skip_run(is_whitespace, text, at, length);
         if (end == at) {
-            *out++ = text[end++];
-            for (; end < length && continues_character(text[end]); end++)
-                *out++ = text[end];
-        } else if (!starts_with(text + end, length - end, mark)) {
-            memcpy(out, &marked, sizeof marked);
-            out += mark.length;
+            at++;
+            continue;
         }
+        if (starts_with(text + end, length - end, mark))
+            TRY(edit(editor, at, end, (substring){0}));
+        else if (!(spaces_stay && end == at + 1 && text[at] == ' '))
+            TRY(edit(editor, at, end, written));
         at = end;
     }
-    return wrote_all(editor, out);
+    return TM_OK;
 }
 
 STAGE(mark_whitespace, sizeof(marker), build_marker, .run = run_normalizers,

@@ -24,6 +24,7 @@ from ...reference.pipeline.normalizers import (
 )
 from ...reference.pipeline.pre_tokenizers import BERT, ByteLevel, PreTokenizer, Split, patterns
 from ...reference.pipeline.pre_tokenizers.split import OLDER_BERT
+from .short_marks import MARK, UNMARK, takes_short_marks, with_short_marks
 from .spelling import Spelling
 
 BERT_NORMALIZERS = [tuple(bert_normalizers(*on)) for on in product((False, True), repeat=4)]
@@ -63,6 +64,12 @@ def fuse(pipeline: Pipeline) -> Fused:
             # An unknown mark would fall back to three ids, for which one byte has no room.
             if settings.mark_spaces and SPACE_MARK in model.vocab and not sees_normalized_text:
                 return plain._replace(spelling=Spelling.SHORT_MARKS)
+        case (*earlier, last), (), model if last == MARK and not sees_normalized_text:
+            if takes_short_marks(pipeline):
+                return Fused((*earlier, UNMARK), (), model, Spelling.SHORT_MARKS)
+        case normalizers, stages, model if short := with_short_marks(stages):
+            if takes_short_marks(pipeline):
+                return Fused(normalizers, short, model, Spelling.SHORT_MARKS)
     return plain
 
 

@@ -9,6 +9,7 @@ from ...reference.pipeline import normalizers
 from ..core import CStage, Tables, utf8_strings
 from . import character_tables
 from .in_python import NoTwinError, in_python
+from .short_marks import MarkAsSpace
 from .spelling import Spelling
 from .splits.tables import pattern_tables
 
@@ -53,7 +54,8 @@ def twin_of(stage: normalizers.Normalizer, spelling: Spelling = Spelling.PLAIN) 
         case normalizers.Strip(left, right):
             return CStage("strip", {"left": left, "right": right})
         case normalizers.MarkWhitespace(mark) if len(mark) == 1:
-            return CStage("mark_whitespace", {"mark": mark})
+            written = " " if isinstance(stage, MarkAsSpace) else mark
+            return CStage("mark_whitespace", {"mark": mark, "written": written})
         case normalizers.SpellBytes():
             return CStage("spell_bytes", {"alphabet": utf8_strings(ALPHABET)})
         case normalizers.EachOf():
