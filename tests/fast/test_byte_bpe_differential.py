@@ -18,6 +18,7 @@ from tokenmirror.reference.algorithms.byte_alphabet import ALPHABET, spell
 from tokenmirror.reference.algorithms.split import GPT2, SAPNOUS
 from tokenmirror.reference.engine import Engine
 from tokenmirror.reference.formats.byte_bpe import byte_bpe
+from tokenmirror.reference.patterns import Pattern
 from tokenmirror.reference.tokenizer import pipeline_of
 
 HALVES = (fast, reference)
@@ -38,7 +39,7 @@ class WordEnds:
         # Any two bytes join, so a cut that is missed or made up changes the pieces on both sides.
         pairs = [(left, right) for left in ALPHABET for right in ALPHABET]
         ranks = {pair: rank for rank, pair in enumerate(pairs)}
-        pipeline = byte_bpe({}, ranks, pattern=pattern.source, encoding=encoding)
+        pipeline = byte_bpe({}, ranks, pattern=Pattern(pattern.source, "regex"), encoding=encoding)
         self.engines, self.python = list(engine_on_each_cpu_path(pipeline)), Engine(pipeline)
 
     def check(self, text):
@@ -67,7 +68,7 @@ def test_every_code_point(pattern):
     """Each code point between a letter, a digit and a sign, which merge with it if they can."""
     ranks = {(left, right): 0 for left in "a1!" for right in ALPHABET}
     ranks = {pair: rank for rank, pair in enumerate(ranks)}
-    pipeline = byte_bpe({}, ranks, pattern=PATTERNS[pattern].source)
+    pipeline = byte_bpe({}, ranks, pattern=Pattern(PATTERNS[pattern].source, "regex"))
     engines = list(engine_on_each_cpu_path(pipeline))
     neighbour_joined = {left + right for left, right in ranks}
     for start in range(0, 0x110000, 0x8000):
