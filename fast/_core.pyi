@@ -1,4 +1,4 @@
-"""The C module: cffi's two objects, and the functions of csrc/python/binding.c.
+"""The C module: cffi's two objects, and the functions of csrc/python/.
 
 `engine`, `decoder`, `jieba`, `out` and `ends` are addresses, and `encoding` is a `tm_encoding`.
 """
