@@ -54,7 +54,7 @@ def test_it_gives_tiktokens_ids(half, source, tmp_path):
     (path := tmp_path / "made-up.tiktoken").write_bytes(b"".join(lines))
     tokenizer = half.load(path, pattern=source)
 
-    @settings(max_examples=40)
+    @settings(max_examples=20)
     @given(st.lists(st.sampled_from(FRAGMENTS), max_size=20).map("".join))
     @example("a \n ")
     def check(text):

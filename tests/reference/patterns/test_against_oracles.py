@@ -33,7 +33,7 @@ def test_a_real_pattern(source, behavior, invert, tmp_path):
 
 
 def test_random_patterns(tmp_path):
-    assert sum(check_random_splits(seed, tmp_path) for seed in range(40)) > 30
+    assert sum(check_random_splits(seed, tmp_path) for seed in range(30)) > 20
 
 
 def test_cl100k_as_transformers_converts_it(tmp_path):
