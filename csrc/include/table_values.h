@@ -35,6 +35,8 @@ enum {
 // The classes of GPT-2's pattern, and the flags of cl100k's and o200k's.
 typedef enum { TM_WHITESPACE, TM_LETTER, TM_NUMBER, TM_OTHER } tm_class;
 enum { TM_IS_WHITE = 1, TM_IS_NUMBER = 2, TM_IS_LETTER = 4, TM_IS_UPPER = 8, TM_IS_LOWER = 16 };
+// For DeepSeek's: Chinese and kana, which it sets apart, and what its pattern has no class for.
+enum { TM_IS_APART = 32, TM_IS_UNLISTED = 64 };
 
 // Whether a `Digits` step has taken the numbers out before GPT-2's pattern sees the text.
 typedef enum { TM_NUMBERS_AS_WORDS, TM_NUMBERS_APART, TM_EACH_NUMBER_APART } tm_number_rule;

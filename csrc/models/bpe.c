@@ -94,8 +94,8 @@ static tm_status encode_all(const bpe *self, new_word *words, size_t count) {
     return other_count ? merge_words(self, others, other_count) : TM_OK;
 }
 
-static tm_status split_words(const stage *base, segment text, window *words, tm_ids *bounds) {
-    return split_characters(&((const bpe *)base)->wide, text, words, bounds);
+static tm_status split_words(const stage *base, segment text, window *words, scratch *room) {
+    return split_characters(&((const bpe *)base)->wide, text, words, room);
 }
 
 // The cache has room for one id a byte.
@@ -213,7 +213,9 @@ static tm_status build_shortcuts(bpe *self, merge_list list, strings pieces, boo
                                : build_on_characters(self, list, pieces.count));
     if (self->symbols.refuses_unknown)
         return are_whole ? TM_BAD_MODEL : TM_OK;
-    self->wide = (wide_characters){.joined = &self->joined, .byte_pieces = self->from_bytes.pieces};
+    self->wide = (wide_characters){.kernels = self->base.kernels,
+                                   .joined = &self->joined,
+                                   .byte_pieces = self->from_bytes.pieces};
     if (self->base.joined && !self->lacks_bytes)
         TRY(wide_characters_finish(&self->wide, &self->merges, list, pieces));
     tm_ids room = {0};

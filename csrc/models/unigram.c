@@ -62,12 +62,12 @@ ALWAYS_INLINE void search_with(bool rounds, const unigram *self, const uint8_t *
     }
 }
 
-void search_lattice(const unigram *self, const uint8_t *text, size_t length, double so_far,
+void search_lattice(const unigram *self, bool rounds, substring text, double so_far,
                     lattice_node *nodes) {
-    if (self->rounds)
-        search_with(true, self, text, length, so_far, nodes);
+    if (rounds)
+        search_with(true, self, text.bytes, text.length, so_far, nodes);
     else
-        search_with(false, self, text, length, so_far, nodes);
+        search_with(false, self, text.bytes, text.length, so_far, nodes);
 }
 
 // ---- From the best path to ids
@@ -86,7 +86,7 @@ static bool reaches_unknown(const unigram *self, const lattice_node *nodes, size
 tm_status take_best_path(const unigram *self, tm_bytes *memory, new_word *word, double *so_far) {
     TRY(reserve_bytes(memory, ((size_t)word->length + 1) * sizeof(lattice_node)));
     lattice_node *nodes = (lattice_node *)memory->items;
-    search_lattice(self, word->bytes, word->length, *so_far, nodes);
+    search_lattice(self, self->rounds, (substring){word->bytes, word->length}, *so_far, nodes);
     *so_far = nodes[word->length].score;
     if (UNLIKELY(self->lacks_unknown) && reaches_unknown(self, nodes, word->length)) {
         word->ids[0] = self->fallback.unknown; // which has a number, but no id

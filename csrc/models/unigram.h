@@ -39,7 +39,7 @@ void unigram_free(stage *base);
 tm_status unigram_tokenize(const stage *base, scratch *scratch, new_word *words, size_t count);
 
 // Viterbi's algorithm, from a score of `so_far`. Fills nodes[0 .. length].
-void search_lattice(const unigram *self, const uint8_t *text, size_t length, double so_far,
+void search_lattice(const unigram *self, bool rounds, substring text, double so_far,
                     lattice_node *nodes);
 
 // Sets the word's ids to its best path, and moves the score on to the word's end.

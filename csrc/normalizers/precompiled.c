@@ -2,15 +2,17 @@
 //
 // Tables: a character map, and classes, a code table of grapheme cluster breaks.
 #include "normalizers/character_map.h"
+#include "normalizers/code_table.h"
 #include "normalizers/normalizer.h"
-#include "normalizers/scan.h"
+
+// What a character is by itself. Two that are not CLUSTERS stand in different clusters.
+enum { CLUSTERS, HAS_RULE, STAYS, SHORT_CODES = 0x10000 };
 
 typedef struct {
     stage base;
     character_map rules;
     code_table classes;
-    bool has_no_rule[128]; // ASCII that stays, unless a wider character follows
-    bool is_plain[256];    // first bytes of wide characters that are in no class and start no rule
+    uint8_t alone[SHORT_CODES]; // by code point
 } precompiled;
 
 enum { LONGEST_WHOLE = 5, BREAK_BITS = 15 };
@@ -65,14 +67,12 @@ static tm_status build(stage *base, tables *tables) {
     precompiled *self = (precompiled *)base;
     self->rules = read_character_map(tables);
     TRY(read_code_table(&self->classes, tables, "classes", UINT8_MAX));
-    for (uint8_t byte = 0; byte < 128; byte++)
-        self->has_no_rule[byte] = byte != '\r' && !longest_rule(&self->rules, &byte, 1).used;
-    quiet_bytes classless;
-    find_quiet_bytes(&classless, &self->classes);
-    for (uint8_t byte = 0xC2; byte < 0xF8; byte++) {
-        bool next[256];
-        self->is_plain[byte] = classless.has[byte] && !longest_rule(&self->rules, &byte, 1).used &&
-                               !has_longer_rule(&self->rules, &byte, 1, next);
+    for (uint32_t code = 0; code < SHORT_CODES; code++) {
+        uint8_t bytes[WIDEST_CHARACTER], class = entry_for(&self->classes, code);
+        if (code != '\r' && (class == TM_ANY || class == TM_BREAKS_ALWAYS))
+            self->alone[code] = longest_rule(&self->rules, bytes, write_character(bytes, code)).used
+                                    ? HAS_RULE
+                                    : STAYS;
     }
     return TM_OK;
 }
@@ -81,20 +81,41 @@ static void free_stage(stage *base) {
     free_code_table(&((precompiled *)base)->classes);
 }
 
+ALWAYS_INLINE uint8_t alone_at(const precompiled *self, character c) {
+    return c.code < SHORT_CODES ? self->alone[c.code] : CLUSTERS;
+}
+
+// Moves *start over the characters that are clusters by themselves, which are nearly all.
+static tm_status edit_lone_characters(const precompiled *self, editor *editor, size_t *start) {
+    const uint8_t *text = editor->text;
+    size_t length = editor->length, at = *start;
+    character c = read_character(text + at, length - at);
+    for (uint8_t is = alone_at(self, c); is != CLUSTERS && at + c.width < length;) {
+        size_t end = at + c.width;
+        c = read_character(text + end, length - end);
+        uint8_t next_is = alone_at(self, c);
+        if (UNLIKELY(next_is == CLUSTERS))
+            break;
+        if (UNLIKELY(is == HAS_RULE)) {
+            rule_match rule = shortest_rule(&self->rules, text + at, end - at);
+            TRY(edit(editor, at, end, (substring){rule.bytes, rule.length}));
+        }
+        at = end, is = next_is;
+    }
+    *start = at;
+    return TM_OK;
+}
+
 static tm_status edit_by_rules(const stage *base, editor *editor) {
     const precompiled *self = (const precompiled *)base;
     const uint8_t *text = editor->text;
     size_t length = editor->length;
     for (size_t at = 0, end; at < length; at = end) {
-        while (at + 1 < length && (text[at] | text[at + 1]) < 0x80 && self->has_no_rule[text[at]])
+        while (at + 1 < length && (text[at] | text[at + 1]) < 0x80 &&
+               self->alone[text[at]] == STAYS)
             at++;
-        // A plain character before another is a cluster by itself. That is most of Chinese.
-        while (self->is_plain[text[at]]) {
-            size_t next = at + read_character(text + at, length - at).width;
-            if (next == length || !self->is_plain[text[next]])
-                break;
-            at = next;
-        }
+        if (text[at] >= 0x80)
+            TRY(edit_lone_characters(self, editor, &at));
         end = end_of_cluster(&self->classes, text, at, length);
         size_t width = read_character(text + at, length - at).width;
         if (end - at > width && end - at <= LONGEST_WHOLE) {

@@ -34,40 +34,13 @@ typedef struct {
     call *call;
     segment text;
     search search;
-    uint32_t *bounds, *finer_bounds;
+    uint32_t *bounds;
     uint8_t *marks;
 } job;
 
-// A long word is split further where the model allows: in Chinese, only its parts recur.
-static tm_status pass_window(const job *job, segment text, size_t word_count) {
-    enum { LONGEST_UNCUT = 15 };
-    const stage *base = &job->split->base;
-    const byte_pairs *joined = base->next->joined;
-    const uint32_t *bounds = job->bounds;
-    if (!joined)
-        return pass_words_on(base, job->call, text, (window){bounds, word_count});
-    uint32_t *restrict finer = job->finer_bounds;
-    for (size_t word = 0, at = bounds[0]; word < word_count;) {
-        size_t count = 0;
-        for (finer[0] = at; word < word_count && count < WINDOW; finer[++count] = at) {
-            size_t end = bounds[word + 1];
-            if (UNLIKELY(end - at > LONGEST_UNCUT)) {
-                while (++at < end && count < WINDOW) {
-                    finer[count + 1] = at;
-                    count += (text.bytes[at] >= 0xC0) &
-                             !has_bit(joined->bits, byte_pair(text.bytes[at - 1], text.bytes[at]));
-                }
-                if (count == WINDOW) { // the rest of the word goes in the next window
-                    at = finer[count];
-                    break;
-                }
-            }
-            at = end;
-            word++;
-        }
-        TRY(pass_words_on(base, job->call, text, (window){finer, count}));
-    }
-    return TM_OK;
+static tm_status pass_window(const job *job, segment text, size_t count) {
+    return count ? pass_words_on(&job->split->base, job->call, text, (window){job->bounds, count})
+                 : TM_OK;
 }
 
 // The next stage takes words end to end, so those that are kept are copied together.
@@ -89,7 +62,7 @@ static tm_status pass_kept_parts(const job *job, size_t count) {
         bounds[kept += is_kept] = size;
         start = end;
     }
-    return kept ? pass_window(job, (segment){copy->items, size, opens_text}, kept) : TM_OK;
+    return pass_window(job, (segment){copy->items, size, opens_text}, kept);
 }
 
 static tm_status pass_parts(job *job) {
@@ -126,14 +99,9 @@ static tm_status pass_joined_parts(job *job) {
 static tm_status run(const stage *base, call *call, segment text) {
     const split *self = (const split *)base;
     scratch *scratch = scratch_of(base, call);
-    TRY(reserve_ids(&scratch->ids, PART_BOUNDS + MOST_BOUNDS));
+    TRY(reserve_ids(&scratch->ids, PART_BOUNDS));
     TRY(reserve_bytes(&scratch->texts[1], PART_BOUNDS));
-    job job = {self,
-               call,
-               text,
-               .bounds = scratch->ids.items,
-               .finer_bounds = scratch->ids.items + PART_BOUNDS,
-               .marks = scratch->texts[1].items};
+    job job = {self, call, text, .bounds = scratch->ids.items, .marks = scratch->texts[1].items};
     tm_status status = search_start(&job.search, &self->pattern,
                                     (substring){text.bytes, text.length}, &scratch->work);
     if (status == TM_OK)

@@ -3,19 +3,26 @@
 
 enum { FIRST_ROOM = 16 << 10 }; // ids; so that most texts need one allocation
 
-// The labels already exist, so a list of ids costs no new int.
+// The labels already exist, so a list of ids costs no new int. They lie all over memory, so a run
+// of them is asked for before any is touched.
 static PyObject *label(const tm_ids *pieces, PyObject *labels) {
+    enum { RUN = 64 };
     if (labels == Py_None)
         return PyLong_FromSize_t(pieces->count);
-    PyObject *list = PyList_New(pieces->count);
-    for (size_t i = 0; list && i < pieces->count; i++) {
-        PyObject *item = PyTuple_GetItem(labels, pieces->items[i]);
-        if (item && item != Py_None) {
-            Py_INCREF(item);
-            PyList_SetItem(list, i, item);
-        } else {
-            PyErr_SetString(PyExc_LookupError, "a piece has no id");
-            Py_CLEAR(list);
+    PyObject *list = PyList_New(pieces->count), *items[RUN];
+    for (size_t first = 0; list && first < pieces->count; first += RUN) {
+        size_t count = smaller(pieces->count - first, RUN);
+        for (size_t i = 0; i < count; i++) {
+            items[i] = PyTuple_GetItem(labels, pieces->items[first + i]);
+            if (UNLIKELY(!items[i] || items[i] == Py_None)) {
+                Py_DECREF(list);
+                return PyErr_Format(PyExc_LookupError, "a piece has no id");
+            }
+            __builtin_prefetch(items[i], 1);
+        }
+        for (size_t i = 0; i < count; i++) {
+            Py_INCREF(items[i]);
+            PyList_SetItem(list, first + i, items[i]);
         }
     }
     return list;

@@ -82,7 +82,7 @@ tm_status encode_cached(const stage *stage, call *call, word_encoder encoder, se
 static tm_status run_words(const stage *base, call *call, segment text, window words) {
     const stage *next = base->next;
     if (next->type->split_words)
-        TRY(next->type->split_words(next, text, &words, &scratch_of(next, call)->ids));
+        TRY(next->type->split_words(next, text, &words, scratch_of(next, call)));
     job job = {(const cache *)base, call};
     return encode_cached(base, call, (word_encoder){encode_new_words, &job}, text, words,
                          call->out);

@@ -75,7 +75,7 @@ struct tm_stage_type {
     bool (*leaves_byte)(const stage *, uint8_t byte);
     // Optional, for a model: splits words further where that changes no id, so that more of them
     // recur. The new bounds go into `room`.
-    tm_status (*split_words)(const stage *, segment, window *words, tm_ids *room);
+    tm_status (*split_words)(const stage *, segment, window *words, scratch *room);
     bool takes_empty_text;
 
     // A stage of one of these three kinds supplies only its own step, and shares its kind's `run`.

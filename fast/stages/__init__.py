@@ -54,7 +54,12 @@ def compile_pipeline(
     if not fits_cache(fused.model):
         word_stages = [stage for stage in word_stages if stage.name != "cache"]
     model = compile_model(fused.model, fused.spelling, numbering)  # which may number more pieces
-    on_ids = [_post_processor(stage, numbering) for stage in reversed(pipeline.post_processors)]
+    if fused.restarts_at_spaces:
+        model = CStage("running_unigram", {**model.tables, "precise": True})
+    on_ids = [
+        _post_processor(stage, numbering)
+        for stage in reversed(fused.post_processors + pipeline.post_processors)
+    ]
     chain = [CStage("template", template), *text_stages, *on_ids, *word_stages, model]
 
     in_python = [stage.tables["cause"] for stage in chain if stage.name == "callback"]

@@ -22,6 +22,7 @@ from ...reference.pipeline.normalizers import (
     SentencePieceNormalizer,
     bert_normalizers,
 )
+from ...reference.pipeline.post_processors import FuseUnknown, PostProcessor
 from ...reference.pipeline.pre_tokenizers import BERT, ByteLevel, PreTokenizer, Split, patterns
 from ...reference.pipeline.pre_tokenizers.split import OLDER_BERT
 from .short_marks import MARK, UNMARK, takes_short_marks, with_short_marks
@@ -39,6 +40,10 @@ class Fused(NamedTuple):
     spelling: Spelling = Spelling.PLAIN
     late_normalizers: tuple[Normalizer, ...] = ()
     """Those that wait until the cache does not know a word."""
+    post_processors: tuple[PostProcessor, ...] = ()
+    """Those that take over a part of the model's work, before the pipeline's own."""
+    restarts_at_spaces: bool = False
+    """Whether a unigram model does the last split's work: see csrc/models/running_unigram.c."""
 
 
 def fuse(pipeline: Pipeline) -> Fused:
@@ -69,8 +74,28 @@ def fuse(pipeline: Pipeline) -> Fused:
                 return Fused((*earlier, UNMARK), (), model, Spelling.SHORT_MARKS)
         case normalizers, stages, model if short := with_short_marks(stages):
             if takes_short_marks(pipeline):
-                return Fused(normalizers, short, model, Spelling.SHORT_MARKS)
+                return _with_running_sum(Fused(normalizers, short, model, Spelling.SHORT_MARKS))
     return plain
+
+
+def _with_running_sum(fused: Fused) -> Fused:
+    """Whole words with their punctuation recur far less often than their parts do."""
+    *before, last = fused.pre_tokenizers
+    model, unknown = fused.model, fused.model.fallback.unknown
+    if not (isinstance(model, UnigramModel) and model.precise and last == Split.before(" ")):
+        return fused
+    if unknown is None or unknown.id is None or model.fallback.byte_entries:
+        return fused
+    # A run of unknown text is then never a piece, so fusing can wait until the ids are there.
+    is_usual = -1000 < model.unknown_score < min(model.scores) <= max(model.scores) <= 0
+    if not is_usual or "".join(model.vocab).count(unknown.piece) > (unknown.piece in model.vocab):
+        return fused
+    return fused._replace(
+        pre_tokenizers=tuple(before),
+        model=replace(model, fuse_unknown=False),
+        post_processors=(FuseUnknown(unknown.id),) if model.fuse_unknown else (),
+        restarts_at_spaces=True,
+    )
 
 
 def _without_idle_split(pipeline: Pipeline) -> tuple[PreTokenizer, ...]:

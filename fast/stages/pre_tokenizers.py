@@ -41,7 +41,9 @@ def compile_pre_tokenizers(fused: Fused, segmenter: CSegmenter | None) -> list[C
         chain, finishing = _twins(splitting, segmenter), []
     within_words = finishing + _twins(after, segmenter)
 
-    if isinstance(fused.model, UnigramModel) and not fused.model.precise:
+    if isinstance(fused.model, UnigramModel) and (
+        fused.restarts_at_spaces or not fused.model.precise
+    ):
         return [*chain, *within_words, UNJOINED]  # that model has a cache of its own
     if not splitting:
         return [*within_words, UNJOINED, CACHE]

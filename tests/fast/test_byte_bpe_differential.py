@@ -176,3 +176,16 @@ def test_long_words_whose_pairs_queue_up_in_the_heap(models, model):
     syllables = chance.choices(["the", "in", "er", "a", "re", "s"], k=300)
     text = "".join([*runs, "a" * 1001, "ha" * 500, *syllables])
     assert fast.load(models / model).encode(text) == reference.load(models / model).encode(text)
+
+
+@pytest.mark.parametrize("rare", ["", "\x7f", "\x80", "\u07ff", "\u0800", "\uffff", "🦊", "\udc80"])
+@pytest.mark.parametrize("usual", ["ab ", "é", "я ", "中", "aé中"])
+def test_a_long_text_reaches_c_as_its_utf8(usual, rare):
+    tokenizer = fast.load("demo-bpe")
+    for at in range(0, 40, 3):
+        text = (usual * 600)[: 560 + at] + rare + usual * (at // 4)
+        if rare == "\udc80":
+            with pytest.raises(UnicodeEncodeError):
+                tokenizer.encode(text)
+        else:
+            assert tokenizer.decode(tokenizer.encode(text)) == text

@@ -6,12 +6,14 @@ import pytest
 
 from tokenmirror.fast.engine import CEngine
 from tokenmirror.fast.stages.splits.shortcuts import ANY_NUMBER, LikeCl100k, shortcut_for
-from tokenmirror.reference.pipeline import Entry, Pipeline
+from tokenmirror.reference.patterns import Pattern
+from tokenmirror.reference.pipeline import Entry, Pipeline, Segment
 from tokenmirror.reference.pipeline.models import Fallback, WordPieceModel
-from tokenmirror.reference.pipeline.pre_tokenizers import Split
+from tokenmirror.reference.pipeline.pre_tokenizers import Split, patterns, pre_tokenize
 
 FRAGMENTS = [
-    *"aZ 1\n\r\t'/!", *"éЖʰǅ中龍𐐀", *"\u0301\u3000\xa0\x85²١，🦊",
+    *"aZ 1\n\r\t'/!", *"éЖʰǅ中龍𐐀あ", *"・\u3040\u3099\u9fa6\x01\u200b",
+    *"\u0301\u3000\xa0\x85²١，🦊",
     "'s", "'LL", "'ſ", "  ", "word", "12345",
 ]  # fmt: skip
 LETTERS = sorted(set("".join(FRAGMENTS)))
@@ -39,15 +41,20 @@ def random_texts(count):
         yield filler + "".join(chance.choices(kinds, k=chance.randint(1, 30)))
 
 
-def check(variant, texts):
-    split = Split(variant.pattern)
-    assert shortcut_for([split]).name == "cl100k"
-    engine = CEngine(Pipeline(pre_tokenizers=(split,), model=MODEL))
+SPLITS = {str(variant): (Split(variant.pattern),) for variant in VARIANTS} | {
+    "DeepSeek": tuple(Split(Pattern(source)) for source in patterns.DEEPSEEK),
+    "DeepSeek as run": tuple(Split(Pattern(source)) for source in patterns.DEEPSEEK_AS_RUN),
+}
+
+
+def check(splits, texts):
+    assert shortcut_for(splits).name == "cl100k"
+    engine = CEngine(Pipeline(pre_tokenizers=splits, model=MODEL))
     for text in texts:
         marked = "".join(p[2:] if p.startswith("##") else "|" + p for p in engine.pieces(text))
-        assert marked.split("|")[1:] == split.words(text)
+        assert marked.split("|")[1:] == [w.text for w in pre_tokenize([Segment(text)], splits)]
 
 
-@pytest.mark.parametrize("variant", VARIANTS, ids=str)
-def test_the_words_are_the_patterns(variant, cpu_path):
-    check(variant, random_texts(400))
+@pytest.mark.parametrize("name", SPLITS)
+def test_the_words_are_the_patterns(name, cpu_path):
+    check(SPLITS[name], random_texts(400))

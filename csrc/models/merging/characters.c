@@ -18,89 +18,91 @@ ALWAYS_INLINE bool leads_east_asian(uint8_t byte) {
 
 // ---- Encoding
 
-ALWAYS_INLINE bool is_intact(const character_facts *facts, substring text, size_t start,
-                             size_t end) {
-    uint64_t by_previous = start ? facts->taken_by_previous >> text.bytes[start - 1] % 64 : 0;
-    uint64_t by_next = end < text.length ? facts->taken_by_next >> text.bytes[end] % 64 : 0;
-    return !((by_previous | by_next) & 1);
+// At an end of a word any byte may be given, since a neighbour can only make it less intact.
+ALWAYS_INLINE bool is_intact(character_facts facts, uint8_t previous, uint8_t next) {
+    return !((facts.taken_by_previous >> previous % 16 | facts.taken_by_next >> next % 16) & 1);
 }
 
 void write_intact_symbols(const wide_characters *self, new_word *word) {
-    const substring text = {word->bytes, word->length};
+    const uint8_t *bytes = word->bytes;
     uint32_t *out = word->ids;
-    for (size_t at = 0; at < text.length;) {
-        character c = read_character(text.bytes + at, text.length - at);
+    for (size_t at = 0, length = word->length; at < length;) {
+        character c = read_character(bytes + at, length - at);
         size_t end = at + c.width;
-        const character_facts *facts = &self->facts[c.code < END_OF_THREE ? c.code : 0];
-        if (c.width > 1 && facts->piece != NO_PIECE && is_intact(facts, text, at, end)) {
-            *out++ = facts->piece;
+        character_facts facts = self->facts[c.width > 1 && c.code < END_OF_THREE ? c.code : 0];
+        if (facts.has_piece &&
+            is_intact(facts, bytes[at - (at > 0)], bytes[end - (end == length)])) {
+            *out++ = facts.piece;
             at = end;
         }
         while (at < end)
-            *out++ = self->byte_pieces[text.bytes[at++]];
+            *out++ = self->byte_pieces[bytes[at++]];
     }
     word->count = out - word->ids;
 }
 
-// Writes a bound for each place to split in the run at *at, and moves to the run's end.
-ALWAYS_INLINE uint32_t *split_run(const wide_characters *self, substring word, size_t *start,
-                                  uint32_t offset, uint32_t *restrict out) {
-    const uint8_t *bytes = word.bytes;
-    uint32_t previous = 0;
-    bool was_intact = false, was_free = false;
-    size_t at = *start;
-    for (; at + 3 <= word.length && leads_east_asian(bytes[at]); at += 3) {
-        uint32_t code = code_of_three(bytes + at);
-        const character_facts *facts = &self->facts[code];
-        bool intact = is_intact(facts, word, at, at + 3), is_free = !facts->is_pinned;
-        bool apart = was_intact & intact & !has_bit(self->seams, seam_of(previous, code));
-        apart |= !has_bit(self->joined->bits, byte_pair(0x80 | previous % 64, bytes[at]));
-        *out = offset + at;
-        out += apart & was_free & is_free;
-        previous = code, was_intact = intact, was_free = is_free;
-    }
-    *start = at;
-    return out;
-}
-
-static bool has_east_asian(const uint8_t *bytes, size_t length) {
-    uint8_t highest = 0;
-    for (size_t at = 0; at < length; at++)
-        highest = bytes[at] > highest ? bytes[at] : highest;
-    return highest >= 0xE3;
-}
-
-tm_status split_characters(const wide_characters *shared, segment text, window *words,
-                           tm_ids *bounds) {
-    enum { SHORTEST_SPLIT = 7 };          // two characters recur often enough as they are
+// Sets a bit for each place to split in the run that starts at `at`, and returns the run's end.
+static size_t split_run(const wide_characters *shared, substring text, size_t at,
+                        uint64_t *starts) {
     const wide_characters self = *shared; // a copy, which the writes below cannot alias
-    const uint32_t *given = words->bounds, *last = given + words->count;
-    size_t size = *last - *given;
-    if (!self.facts || !has_east_asian(text.bytes + *given, size))
-        return TM_OK;
-    TRY(reserve_ids(bounds, words->count + size / 3 + 1));
-    uint32_t *out = bounds->items;
-    for (; given < last; given++) {
-        substring word = {text.bytes + given[0], given[1] - given[0]};
-        *out++ = given[0];
-        // A run that is worth splitting ends its word, or starts it after at most one character.
-        if (word.length < SHORTEST_SPLIT || (word.bytes[3] | word.bytes[word.length - 1]) < 0x80)
-            continue;
-        for (size_t at = 0; at < word.length; at++)
-            if (leads_east_asian(word.bytes[at]))
-                out = split_run(&self, word, &at, given[0], out);
+    const uint8_t *bytes = text.bytes;
+    uint32_t previous = 0;
+    uint8_t last_byte = bytes[at - (at > 0)];
+    bool was_intact = false, was_free = false;
+    for (; at + 3 < text.length && leads_east_asian(bytes[at]); at += 3) {
+        uint32_t code = code_of_three(bytes + at);
+        character_facts facts = self.facts[code];
+        bool intact = is_intact(facts, last_byte, bytes[at + 3]), is_free = !facts.is_pinned;
+        bool is_joined = LIKELY(was_intact & intact)
+                             ? has_bit(self.seams, seam_of(previous, code))
+                             : has_bit(self.joined->bits, byte_pair(last_byte, bytes[at]));
+        starts[at / 64] |= (uint64_t)(!is_joined & was_free & is_free) << at % 64;
+        previous = code, last_byte = bytes[at + 2], was_intact = intact, was_free = is_free;
     }
-    *out = *last;
-    *words = (window){bounds->items, out - bounds->items};
+    return at;
+}
+
+// Where the first byte from 0xE3 on may be, to within a block.
+static size_t skip_western(substring text, size_t at) {
+    enum { BLOCK = 32 };
+    for (; at + BLOCK <= text.length; at += BLOCK) {
+        uint8_t found = 0;
+        for (int i = 0; i < BLOCK; i++)
+            found |= text.bytes[at + i] >= 0xE3;
+        if (found)
+            break;
+    }
+    while (at < text.length && text.bytes[at] < 0xE3)
+        at++;
+    return at;
+}
+
+tm_status split_characters(const wide_characters *self, segment whole, window *words,
+                           scratch *room) {
+    uint32_t first = words->bounds[0], end = words->bounds[words->count];
+    substring text = {whole.bytes + first, end - first};
+    size_t at = self->facts ? skip_western(text, 0) : text.length, blocks = (text.length + 63) / 64;
+    if (at == text.length)
+        return TM_OK;
+    TRY(reserve_bytes(&room->work, blocks * sizeof(uint64_t)));
+    TRY(reserve_ids(&room->ids, words->count + text.length / 3 + 64));
+    uint64_t *starts = memset(room->work.items, 0, blocks * sizeof *starts);
+    for (size_t i = 0; i < words->count; i++)
+        set_bit(starts, words->bounds[i] - first);
+    while (at < text.length)
+        at = skip_western(text, smaller(split_run(self, text, at, starts) + 1, text.length));
+    size_t count = self->kernels->list_bits(starts, blocks, first, room->ids.items);
+    room->ids.items[count] = end;
+    *words = (window){room->ids.items, count};
     return TM_OK;
 }
 
 // ---- Building
 
 // The merges that take a part of a character from outside it. They are listed by that part, which
-// is its first one or two bytes, or its last, and then by the byte outside, modulo 64.
+// is its first one or two bytes, or its last, and then by the byte outside, modulo 16.
 typedef struct {
-    uint32_t *row_of; // by part_key: where its 64 best ranks lie, or 0
+    uint32_t *row_of; // by part_key: where its 16 best ranks lie, or 0
     tm_ids best_ranks;
     uint32_t *first_use; // by piece: the best rank of a merge that takes it
 } thefts;
@@ -113,21 +115,21 @@ static tm_status add_theft(thefts *thefts, substring part, uint8_t outside, uint
     uint32_t *row = &thefts->row_of[part_key(part.bytes, part.length)];
     tm_ids *ranks = &thefts->best_ranks;
     if (!*row) {
-        TRY(reserve_ids(ranks, 1 + 64));
+        TRY(reserve_ids(ranks, 1 + 16));
         *row = ++ranks->count;
-        memset(ranks->items + *row, 0xFF, 64 * sizeof *ranks->items);
-        ranks->count += 64;
+        memset(ranks->items + *row, 0xFF, 16 * sizeof *ranks->items);
+        ranks->count += 16;
     }
-    ranks->items[*row + outside % 64] = smaller(ranks->items[*row + outside % 64], rank);
+    ranks->items[*row + outside % 16] = smaller(ranks->items[*row + outside % 16], rank);
     return TM_OK;
 }
 
-static uint64_t thieves_of(const thefts *thefts, const uint8_t *part, size_t length,
+static uint16_t thieves_of(const thefts *thefts, const uint8_t *part, size_t length,
                            uint32_t until) {
     uint32_t row = thefts->row_of[part_key(part, length)];
-    uint64_t thieves = 0;
-    for (size_t outside = 0; row && outside < 64; outside++)
-        thieves |= (uint64_t)(thefts->best_ranks.items[row + outside] <= until) << outside;
+    uint16_t thieves = 0;
+    for (size_t outside = 0; row && outside < 16; outside++)
+        thieves |= (thefts->best_ranks.items[row + outside] <= until) << outside;
     return thieves;
 }
 
@@ -152,7 +154,7 @@ static character_facts facts_of(uint32_t code, const uint32_t *byte_pieces, cons
     size_t width = write_character(bytes, code), first = 1, last = 1;
     uint32_t parts[3] = {byte_pieces[bytes[0]], byte_pieces[bytes[1]],
                          byte_pieces[bytes[width - 1]]};
-    character_facts facts = {.piece = NO_PIECE};
+    character_facts facts = {0};
     uint32_t latest = 0;
     for (size_t count = width; count > 1; count--) {
         merge_rule rule = find_merge(table, parts[0], parts[1]);
@@ -169,7 +171,8 @@ static character_facts facts_of(uint32_t code, const uint32_t *byte_pieces, cons
         latest = rank > latest ? rank : latest;
     }
     // To have the piece early changes nothing only if no merge could use it early.
-    facts.piece = thefts->first_use[parts[0]] > latest ? parts[0] : NO_PIECE;
+    facts.has_piece = thefts->first_use[parts[0]] > latest;
+    facts.piece = parts[0];
     return facts;
 }
 
@@ -184,7 +187,7 @@ static tm_status find_facts(wide_characters *self, const merges *merges, merge_l
     for (uint32_t code = 0; code < END_OF_THREE; code++)
         self->facts[code] = self->byte_pieces && code >= FIRST_WIDE
                                 ? facts_of(code, self->byte_pieces, &merges->table, thefts)
-                                : (character_facts){.piece = NO_PIECE};
+                                : (character_facts){0};
     return TM_OK;
 }
 

@@ -15,20 +15,21 @@
 #include "runtime/stage.h"
 
 typedef struct {
-    // The bytes before it, and after it, that could take a part of it: a bit for each, modulo 64.
-    uint64_t taken_by_previous, taken_by_next;
-    uint32_t piece; // to start from, or NO_PIECE
-    bool is_pinned; // no split may be made beside it
+    // The bytes before it, and after it, that could take a part of it: a bit for each, modulo 16.
+    uint16_t taken_by_previous, taken_by_next;
+    uint32_t piece : 24, has_piece : 1; // to start from
+    uint32_t is_pinned : 1;             // no split may be made beside it
 } character_facts;
 
 typedef struct {
     character_facts *facts; // by code point; NULL if the model does not take these shortcuts
     uint64_t *seams;        // a bit for the hash of each two characters that some merge joins
+    const kernels *kernels;
     const byte_pairs *joined;
     const uint32_t *byte_pieces; // NULL for a model on characters, which are always intact
 } wide_characters;
 
-// Call this when `joined` and `byte_pieces` are set. Free them whatever the status.
+// Call this when the last three members are set. Free them whatever the status.
 tm_status wide_characters_finish(wide_characters *self, const merges *merges, merge_list list,
                                  strings pieces);
 void wide_characters_free(wide_characters *self);
@@ -39,8 +40,7 @@ void pin_characters(wide_characters *self, substring word);
 // For a model on bytes: sets the word's ids to the pieces that merging may start from.
 void write_intact_symbols(const wide_characters *self, new_word *word);
 
-// Splits words further within Chinese, Japanese and Korean. `bounds` is the room for the result.
-tm_status split_characters(const wide_characters *self, segment text, window *words,
-                           tm_ids *bounds);
+// Splits words further within Chinese, Japanese and Korean.
+tm_status split_characters(const wide_characters *self, segment text, window *words, scratch *room);
 
 #endif

@@ -5,6 +5,7 @@ static tm_status build(stage *base, tables *tables) {
     self->classes = read_classes(tables, "classes", UINT8_MAX);
     self->digits = read_number(tables, "digits", 1, UINT32_MAX);
     self->by_case = read_flag(tables, "by_case");
+    self->by_script = read_flag(tables, "by_script");
     self->contractions = read_flag(tables, "contractions");
     self->whole_at_end = read_flag(tables, "whole_at_end");
     return tables_checked(tables);

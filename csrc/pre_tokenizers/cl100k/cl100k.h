@@ -1,10 +1,11 @@
-// The patterns of cl100k and o200k, without a regular expression.
+// The patterns of cl100k, o200k and DeepSeek, without a regular expression.
 //
 // starts.h finds nearly all words with operations on bits, 64 bytes at a time. It marks the few
 // places that it is in doubt about, and there cl100k.c has match.c take one word at a time.
 //
 // Tables: classes, with the TM_IS_ flags of each code point; digits, the most in one word; by_case,
-// for o200k's words; for those, contractions; and whole_at_end, for tiktoken's `\s++$`.
+// for o200k's words; for those, contractions; whole_at_end, for tiktoken's `\s++$`; and by_script,
+// for DeepSeek's three splits.
 #ifndef TM_CL100K_H
 #define TM_CL100K_H
 
@@ -14,7 +15,7 @@ typedef struct cl100k {
     stage base;
     const uint8_t *classes;
     uint32_t digits;
-    bool by_case, contractions, whole_at_end;
+    bool by_case, by_script, contractions, whole_at_end;
 } cl100k;
 
 // A bit for each byte of a window.

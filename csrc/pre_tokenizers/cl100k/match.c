@@ -115,8 +115,59 @@ ALWAYS_INLINE size_t end_of_word(const cl100k *self, subject s, size_t at) {
     return (end = symbols(s, at, by_case)) ? end : whitespace(s, at, self->whole_at_end);
 }
 
+// ---- DeepSeek's pattern. It sees the numbers, the Chinese and kana, and the rest as separate
+// texts.
+
+// A character that lies beyond the text which `first` is in counts as its end.
+ALWAYS_INLINE classed within(subject s, size_t at, classed first) {
+    classed c = at_place(s, at);
+    bool is_beyond = c.class & TM_IS_NUMBER || (c.class ^ first.class) & TM_IS_APART;
+    return is_beyond ? (classed){IS_END, 0} : c;
+}
+
+static size_t skip_within(subject s, size_t at, classed first, uint8_t class) {
+    for (classed c; (c = within(s, at, first)).class & class;)
+        at += c.width;
+    return at;
+}
+
+static bool is_symbol(classed c) {
+    return !(c.class & (NOT_SYMBOL | TM_IS_UNLISTED | IS_END));
+}
+
+static size_t end_of_word_by_script(const cl100k *self, subject s, size_t start) {
+    classed first = at_place(s, start);
+    if (first.class & TM_IS_NUMBER)
+        return digits(s, start, self->digits);
+    size_t second = start + first.width, at = second;
+    while (is_symbol(first) && s.text[start] < 0x80 && at < s.length &&
+           (s.text[at] | 0x20u) - 'a' < 26)
+        at++;
+    if (at == second && !is_symbol(first) && !is_newline(s.text[start]))
+        at = skip_within(s, second, first, TM_IS_LETTER);
+    if (at > second || first.class & TM_IS_LETTER)
+        return at;
+
+    if (is_symbol(first) || (s.text[start] == ' ' && is_symbol(within(s, second, first)))) {
+        for (classed c; is_symbol(c = within(s, at, first));)
+            at += c.width;
+        while (!(first.class & TM_IS_APART) && at < s.length && is_newline(s.text[at]))
+            at++;
+        return at;
+    }
+    if (first.class & TM_IS_WHITE) {
+        at = skip_within(s, start, first, TM_IS_WHITE);
+        s.length = within(s, at, first).class & IS_END ? at : s.length;
+        return whitespace(s, start, false);
+    }
+    // What no part matches is a word too. It ends before a character that leads letters.
+    at = skip_within(s, start, first, TM_IS_UNLISTED);
+    return within(s, at, first).class & TM_IS_LETTER ? previous_character(s.text, at) : at;
+}
+
 size_t match_word(const cl100k *self, segment text, size_t at) {
-    size_t end = end_of_word(self, (subject){text.bytes, self->classes, text.length}, at);
+    subject s = {text.bytes, self->classes, text.length};
+    size_t end = self->by_script ? end_of_word_by_script(self, s, at) : end_of_word(self, s, at);
     return end > at ? end : at + 1; // with classes that make no sense, no part may match
 }
 

@@ -12,8 +12,10 @@
 
 typedef uint64_t bytes_between(const uint8_t *block, uint8_t lowest, uint8_t highest);
 
-// The characters U+5000 to U+9FFF, which are all letters without case, have these first bytes.
-enum { FIRST_HAN_LEAD = 0xE5, LAST_HAN_LEAD = 0xE9 };
+// The characters U+5000 to U+8FFF, which are all letters without case, have these first bytes.
+enum { FIRST_HAN_LEAD = 0xE5, LAST_HAN_LEAD = 0xE8 };
+
+typedef enum { BY_LETTERS, BY_CASE, BY_SCRIPT } family;
 
 // The bytes that come right after these. `carry` takes the last one on to the next block.
 ALWAYS_INLINE uint64_t after(uint64_t bytes, uint64_t *carry) {
@@ -41,24 +43,27 @@ ALWAYS_INLINE uint64_t runs_after(uint64_t bytes, uint64_t run, uint64_t *carry)
 // ---- Classes
 
 typedef struct {
-    uint64_t white, number, letter, upper, lower;
+    uint64_t white, number, letter, upper, lower, apart, unlisted;
 } class_masks;
 
 // Adds the characters of several bytes: first each one's lead, and then the tail that follows it.
-ALWAYS_INLINE void add_wide(bytes_between between, bool by_case, const uint8_t *classes,
+ALWAYS_INLINE void add_wide(bytes_between between, family family, const uint8_t *classes,
                             substring rest, const uint8_t *block, uint64_t tails,
                             class_masks *carry, class_masks *is) {
     uint64_t han = between(block, FIRST_HAN_LEAD, LAST_HAN_LEAD);
-    class_masks lead = {.letter = han, .upper = han, .lower = han};
+    class_masks lead = {.letter = han, .upper = han, .lower = han, .apart = han};
     for (uint64_t left = between(block, 0xC0, 0xFF) & ~han; left; left &= left - 1) {
         size_t at = __builtin_ctzll(left);
         uint64_t class = classes[read_character(rest.bytes + at, rest.length - at).code];
         lead.white |= (class / TM_IS_WHITE & 1) << at;
         lead.number |= (class / TM_IS_NUMBER & 1) << at;
         lead.letter |= (class / TM_IS_LETTER & 1) << at;
-        if (by_case) {
+        if (family == BY_CASE) {
             lead.upper |= (class / TM_IS_UPPER & 1) << at;
             lead.lower |= (class / TM_IS_LOWER & 1) << at;
+        } else if (family == BY_SCRIPT) {
+            lead.apart |= (class / TM_IS_APART & 1) << at;
+            lead.unlisted |= (class / TM_IS_UNLISTED & 1) << at;
         }
     }
     is->white |= lead.white | runs_after(lead.white, tails, &carry->white);
@@ -66,6 +71,8 @@ ALWAYS_INLINE void add_wide(bytes_between between, bool by_case, const uint8_t *
     is->letter |= lead.letter | runs_after(lead.letter, tails, &carry->letter);
     is->upper |= lead.upper | runs_after(lead.upper, tails, &carry->upper);
     is->lower |= lead.lower | runs_after(lead.lower, tails, &carry->lower);
+    is->apart |= lead.apart | runs_after(lead.apart, tails, &carry->apart);
+    is->unlisted |= lead.unlisted | runs_after(lead.unlisted, tails, &carry->unlisted);
 }
 
 // ---- Starts
@@ -74,7 +81,7 @@ ALWAYS_INLINE void add_wide(bytes_between between, bool by_case, const uint8_t *
 typedef struct {
     class_masks tails;
     uint64_t word, numbers[3], symbol, space, lone_symbol, absorbing, absorbed;
-    uint64_t blank, white, newline, indent, small, caseless;
+    uint64_t blank, white, newline, indent, small, caseless, apart, led_letters;
 } carries;
 
 typedef struct {
@@ -82,7 +89,7 @@ typedef struct {
     uint64_t after_blank; // each of these has a start one byte before it
 } block_bits;
 
-ALWAYS_INLINE block_bits starts_in_block(bytes_between between, bool by_case, const cl100k *self,
+ALWAYS_INLINE block_bits starts_in_block(bytes_between between, family family, const cl100k *self,
                                          substring rest, const uint8_t *block, carries *carry) {
     uint64_t space = between(block, ' ', ' '), tails = 0;
     uint64_t newline = between(block, '\n', '\n') | between(block, '\r', '\r');
@@ -90,19 +97,31 @@ ALWAYS_INLINE block_bits starts_in_block(bytes_between between, bool by_case, co
                       .number = between(block, '0', '9'),
                       .upper = between(block, 'A', 'Z'),
                       .lower = between(block, 'a', 'z')};
-    is.letter = is.upper | is.lower;
-    if (between(block, 0x80, 0xFF)) {
+    uint64_t ascii_letter = is.letter = is.upper | is.lower, wide = between(block, 0x80, 0xFF);
+    is.unlisted = (between(block, 0, ' ') & ~is.white) | between(block, 0x7F, 0x7F);
+    if (wide) {
         tails = between(block, 0x80, 0xBF);
-        add_wide(between, by_case, self->classes, rest, block, tails, &carry->tails, &is);
+        add_wide(between, family, self->classes, rest, block, tails, &carry->tails, &is);
     }
-    uint64_t word = by_case ? is.upper | is.lower : is.letter; // o200k's words take marks too
-    uint64_t symbol = ~(word | is.number | is.white), blank = is.white & ~newline;
+    uint64_t apart = family == BY_SCRIPT ? is.apart : 0,
+             unlisted = family == BY_SCRIPT ? is.unlisted : 0;
+    // o200k's words take marks too.
+    uint64_t word = family == BY_CASE ? is.upper | is.lower : is.letter & ~apart;
+    uint64_t symbol = ~(word | is.number | is.white | apart | unlisted),
+             blank = is.white & ~newline;
     uint64_t after_word = after(word, &carry->word), after_symbol = after(symbol, &carry->symbol);
     uint64_t after_blank = after(blank, &carry->blank);
 
     // Symbols take a space before them. Letters take a blank, or a symbol that starts a word.
     uint64_t starts = symbol & ~after_symbol & ~after(space, &carry->space);
-    starts |= word & ~after_word & ~after_blank & ~after_run(starts, tails, &carry->lone_symbol);
+    if (family == BY_SCRIPT) { // where only ASCII leads letters, and only those of ASCII
+        uint64_t leads = starts & ~wide;
+        starts |= word & ~after_word & ~after_blank & ~after(leads, &carry->lone_symbol);
+        starts |= word & after_run(leads, ascii_letter, &carry->led_letters);
+    } else {
+        starts |=
+            word & ~after_word & ~after_blank & ~after_run(starts, tails, &carry->lone_symbol);
+    }
 
     // Most numbers are too short to be split, so the others need no rule here.
     uint64_t second = is.number & after(is.number, &carry->numbers[0]);
@@ -119,7 +138,12 @@ ALWAYS_INLINE block_bits starts_in_block(bytes_between between, bool by_case, co
     doubts |= is.white & tails; // where the last blank is more than one byte back
 
     uint64_t quote = between(block, '\'', '\'');
-    if (by_case) {
+    uint64_t ends_blanks = ~is.white;
+    if (family == BY_SCRIPT) {
+        starts |= apart & ~after(apart, &carry->apart);
+        doubts |= unlisted | (apart & ~is.letter);
+        ends_blanks &= ~(is.number | apart); // the pattern sees the text end there
+    } else if (family == BY_CASE) {
         // A word ends before a capital that follows a small letter, with any caseless in between.
         uint64_t capital = is.upper & ~is.lower, caseless = is.upper & is.lower;
         starts |= capital & after_run(is.lower & ~is.upper, caseless, &carry->small);
@@ -130,10 +154,10 @@ ALWAYS_INLINE block_bits starts_in_block(bytes_between between, bool by_case, co
     } else {
         doubts |= quote & starts;
     }
-    return (block_bits){starts & ~tails, doubts, after_blank & ~is.white};
+    return (block_bits){starts & ~tails, doubts, after_blank & ends_blanks};
 }
 
-ALWAYS_INLINE void find_starts_as(bytes_between between, bool by_case, const cl100k *shared,
+ALWAYS_INLINE void find_starts_as(bytes_between between, family family, const cl100k *shared,
                                   substring text, size_t size, window_bits *bits) {
     const cl100k self = *shared; // a copy, which the writes below cannot alias
     carries carry = {0};
@@ -144,7 +168,7 @@ ALWAYS_INLINE void find_starts_as(bytes_between between, bool by_case, const cl1
         substring rest = {block, text.length - at};
         if (rest.length < 64) // the end of the text acts like more whitespace
             block = memcpy(memset(padded, ' ', 64), block, rest.length);
-        block_bits found = starts_in_block(between, by_case, &self, rest, block, &carry);
+        block_bits found = starts_in_block(between, family, &self, rest, block, &carry);
         uint64_t tails = between(block, 0x80, 0xBF);
         bits->starts[at / 64] = found.starts | (found.after_blank >> 1 & ~tails);
         bits->doubts[at / 64] = found.doubts;
@@ -157,10 +181,12 @@ ALWAYS_INLINE void find_starts_as(bytes_between between, bool by_case, const cl1
 // Looks at the first `size` bytes of a text that starts with a word. Bits past them mean nothing.
 ALWAYS_INLINE void find_cl100k_starts_with(bytes_between between, const cl100k *self,
                                            substring text, size_t size, window_bits *bits) {
-    if (self->by_case)
-        find_starts_as(between, true, self, text, size, bits);
+    if (self->by_script)
+        find_starts_as(between, BY_SCRIPT, self, text, size, bits);
+    else if (self->by_case)
+        find_starts_as(between, BY_CASE, self, text, size, bits);
     else
-        find_starts_as(between, false, self, text, size, bits);
+        find_starts_as(between, BY_LETTERS, self, text, size, bits);
 }
 
 #endif

@@ -49,6 +49,19 @@ def cl100k(marks_are_letters: bool) -> Any:
 
 
 @cache
+def deepseek(more_symbols: str) -> bytearray:
+    flags = {"L": lib.TM_IS_LETTER, "M": lib.TM_IS_LETTER, "N": lib.TM_IS_NUMBER, "P": 0, "S": 0}
+    classes = [(ranges_of(name), class_) for name, class_ in flags.items()]
+    table = _painted(lib.TM_IS_UNLISTED, [*classes, (members("whitespace"), lib.TM_IS_WHITE)])
+    for symbol in more_symbols:
+        table[ord(symbol)] = 0
+    set_apart = bytes(class_ | lib.TM_IS_APART for class_ in range(256))
+    for kana_or_han in slice(0x3040, 0x3100), slice(0x4E00, 0x9FA6):
+        table[kana_or_han] = table[kana_or_han].translate(set_apart)
+    return table
+
+
+@cache
 def bert_classes(drops_controls: bool, sets_chinese_apart: bool, is_older: bool) -> bytearray:
     """For text that these normalizers have yet to see."""
     classes = [

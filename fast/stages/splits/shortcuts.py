@@ -49,6 +49,10 @@ _SOURCES = {
     Split(patterns.BYTE_BPE): word_patterns.GPT2,
     Split(patterns.SAPNOUS): word_patterns.SAPNOUS,
 }
+_DEEPSEEKS: dict[tuple[str, ...], str] = {
+    patterns.DEEPSEEK: "",
+    patterns.DEEPSEEK_AS_RUN: patterns.UNASSIGNED_KANA,
+}
 _GPT2 = Split(patterns.GPT2)
 
 
@@ -64,9 +68,17 @@ def shortcut_for(splits: Sequence[Split]) -> CStage | None:
             return _by_class(classes.gpt2(after_digits=False), lib.TM_NUMBERS_AS_WORDS)
         case [first, second] if first == digits(each=True) and _is_gpt2(second):
             return _by_class(classes.gpt2(after_digits=True), lib.TM_EACH_NUMBER_APART)
+        case [_, _, _] if (sources := _isolated_sources(splits)) in _DEEPSEEKS:
+            table = classes.deepseek(_DEEPSEEKS[sources])
+            return CStage("cl100k", {"classes": table, "digits": 3, "by_script": True})
         case [split] if (guess := _guess(split)) and _means(split, Split(guess.pattern)):
             return _cl100k(guess)
     return None
+
+
+def _isolated_sources(splits: Sequence[Split]) -> tuple[str, ...]:
+    isolated = (split.pattern for split in splits if split == Split(split.pattern))
+    return tuple(pattern.source for pattern in isolated if pattern.syntax != "regex")
 
 
 def _by_class(table: bytearray, numbers: int) -> CStage:

@@ -6,21 +6,11 @@ from ...patterns import Pattern
 from ...pipeline.pre_tokenizers import PreTokenizer, Split, patterns
 
 TAKEN_FOR_CL100K = {patterns.by_letters(digits).source for digits in ("+", "{1,2}")}
-DEEPSEEK = (
-    r"\p{N}{1,3}",
-    "[\u4e00-\u9fa5\u3040-\u309f\u30a0-\u30ff]+",
-    r"""[!"#$%&'()*+,\-./:;<=>?@\[\\\]^_`{|}~][A-Za-z]+|"""
-    "[^\r\n\\p{L}\\p{P}\\p{S}]?[\\p{L}\\p{M}]+| ?[\\p{P}\\p{S}]+[\r\n]*|"
-    "\\s*[\r\n]+|\\s+(?!\\S)|\\s+",
-)
-UNASSIGNED_KANA = "\u3040\u3097\u3098"
-"""In DeepSeek's splits these count as symbols. No real text has them, so there is no warning."""
 
 
 def as_the_oracle_runs(stages: tuple[PreTokenizer, ...], file: str) -> tuple[PreTokenizer, ...]:
-    if tuple(map(_isolated_source, stages[:3])) == DEEPSEEK:
-        source = DEEPSEEK[2].replace(r"\p{S}", r"\p{S}" + UNASSIGNED_KANA)
-        stages = *stages[:2], Split(Pattern(source)), *stages[3:]
+    if tuple(map(_isolated_source, stages[:3])) == patterns.DEEPSEEK:
+        stages = *stages[:2], Split(Pattern(patterns.DEEPSEEK_AS_RUN[2])), *stages[3:]
     if not any(map(_is_taken_for_cl100k, stages)):
         return stages
     warnings.warn(

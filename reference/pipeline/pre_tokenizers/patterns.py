@@ -39,6 +39,18 @@ TIKTOKEN_CL100K = Pattern(
     r"|\s++$|\s*[\r\n]|\s+(?!\S)|\s"
 )
 
+DEEPSEEK = (
+    r"\p{N}{1,3}",
+    "[\u4e00-\u9fa5\u3040-\u309f\u30a0-\u30ff]+",
+    r"""[!"#$%&'()*+,\-./:;<=>?@\[\\\]^_`{|}~][A-Za-z]+|"""
+    "[^\r\n\\p{L}\\p{P}\\p{S}]?[\\p{L}\\p{M}]+| ?[\\p{P}\\p{S}]+[\r\n]*|"
+    "\\s*[\r\n]+|\\s+(?!\\S)|\\s+",
+)
+"""The sources of three splits, one after another."""
+UNASSIGNED_KANA = "\u3040\u3097\u3098"
+DEEPSEEK_AS_RUN = (*DEEPSEEK[:2], DEEPSEEK[2].replace(r"\p{S}", r"\p{S}" + UNASSIGNED_KANA))
+"""`tokenizers` 1.0 counts those as symbols there. No real text has them."""
+
 BYTE_BPE, SAPNOUS = Pattern(split.GPT2.source, "regex"), Pattern(split.SAPNOUS.source, "regex")
 """Those of the two byte-level sources, which follow the installed `regex`."""
 

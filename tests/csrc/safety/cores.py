@@ -24,7 +24,7 @@ class Core:
     def run(self, module, *args, **options):
         environment = os.environ | {
             "LD_PRELOAD": self.runtime,
-            "PYTHONPATH": f"{HERE.parent}:{ROOT / 'tests/support'}",
+            "PYTHONPATH": os.pathsep.join([str(HERE.parent), *sys.path]),
             "PYTHONHASHSEED": "0",
             "PYTHONMALLOC": "malloc",  # Python's own allocator would hide overflows
             "OPENBLAS_NUM_THREADS": "1",
