@@ -11,6 +11,8 @@ from pathlib import Path
 from . import families
 from .method import TABLES, Setting
 
+ZOO = Path(os.environ.get("TOKENMIRROR_ZOO") or Path(__file__).parent.parent / ".zoo")
+
 
 def find_tables() -> None:
     for module in pkgutil.iter_modules(families.__path__):
@@ -38,12 +40,21 @@ def main() -> None:
     parser.add_argument("--sources", type=Path, help="measure against these, not against peers")
     parser.add_argument("--only", default="", help="a part of the tables' names")
     parser.add_argument("--corpus", action="append", default=[], help="only this one, as in: en")
-    parser.add_argument("--runs", type=int, default=5, help="to take the median of")
+    parser.add_argument("--model", action="append", default=[], help="only this one, as in: qwen3")
+    parser.add_argument("--runs", type=int, default=3, help="to take the median of")
     parser.add_argument("--in-this-process", metavar="TABLE", help=argparse.SUPPRESS)
     args = parser.parse_args()
     if not any(args.corpora.glob("*.txt")):
         parser.error(f"{args.corpora} has no *.txt file")
-    setting = Setting(args.corpora, args.models, args.sources, args.runs, tuple(args.corpus))
+    setting = Setting(
+        args.corpora,
+        args.models,
+        args.sources,
+        ZOO,
+        args.runs,
+        tuple(args.corpus),
+        tuple(args.model),
+    )
     find_tables()
     if args.in_this_process:
         print_table(args.in_this_process, setting)

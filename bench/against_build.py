@@ -76,7 +76,7 @@ def main() -> None:
     args = parser.parse_args()
     if not (args.other / "tokenmirror").is_dir():
         parser.error(f"tokenmirror is not installed in {args.other}")
-    setting = Setting(args.corpora, Path(), None, args.runs, tuple(args.corpus))
+    setting = Setting(args.corpora, Path(), None, Path(), args.runs, tuple(args.corpus))
     compare("tokenmirror encode", run_command, args.other, args.runs)
     for corpus in setting.corpus_names():
         texts = json.dumps([text.decode() for text in setting.documents(corpus)]).encode()

@@ -2,16 +2,19 @@
 
 import gc
 import hashlib
-from array import array
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import median
 from time import perf_counter
-from typing import Any
+from typing import Any, NamedTuple
+
+import numpy as np
 
 DOCUMENT_BYTES = 4096
 OURS = "tokenmirror"
+OUT_OF_THE_RACE = 1.5
+"""A peer that needs this many times as long as another, in both passes, is not timed again."""
 
 Row = dict[str, str]
 
@@ -21,8 +24,10 @@ class Setting:
     corpus_folder: Path
     models: Path
     sources: Path | None
+    zoo: Path
     runs: int
     only_corpora: tuple[str, ...] = ()
+    only_models: tuple[str, ...] = ()
 
     def corpus_names(self) -> list[str]:
         names = sorted(path.stem for path in self.corpus_folder.glob("*.txt"))
@@ -67,10 +72,11 @@ class Side:
     """Takes what `load` gave, and the inputs."""
     rows: Callable[[Any], Iterable[Sequence[int] | str]] = iter
     """Turns what `run` gave into each input's ids or text, to be compared. It is not timed."""
+    timed_run: Callable[[Any, list[Any]], Any] | None = None
+    """In place of `run`, where a user would not keep all the results."""
 
 
-@dataclass(frozen=True)
-class Seconds:
+class Seconds(NamedTuple):
     load: float
     first: float
     repeat: float
@@ -84,21 +90,38 @@ def race(
 ) -> dict[str, Seconds]:
     """Return each side's median times. Sides alternate, and one that differs from ours is out.
 
-    An uncounted first round checks the results, and pays for what a process does only once.
+    The first round also checks the results.
     """
-    digests = {name: _digest(side, list(map(fresh, inputs))) for name, side in sides.items()}
-    times: dict[str, list[tuple[float, ...]]] = {
-        name: [] for name in sides if digests[name] == digests[OURS]
-    }
+    digests: dict[str, bytes] = {}
+    times: dict[str, list[Seconds]] = {}
+    for name, side in sides.items():
+        digests[name], seconds = _round(side, inputs, fresh, checks=True)
+        if digests[name] == digests[OURS]:
+            times[name] = [seconds]
     if len(times) < 2:
         raise SystemExit(f"no other side gives {OURS}'s results")
-    for _ in range(runs):
-        for name in times:
-            load_time, tokenizer = _timed(sides[name].load)
-            passes = [_timed(sides[name].run, tokenizer, list(map(fresh, inputs)))[0] for _ in "12"]
-            times[name].append((load_time, *passes))
-            del tokenizer
+    best = Seconds(*map(min, zip(*(times[name][0] for name in times if name != OURS), strict=True)))
+    close = [name for name in times if name == OURS or _is_close(times[name][0], best)]
+    for _ in range(runs - 1):
+        for name in close:
+            times[name].append(_round(sides[name], inputs, fresh, checks=False)[1])
     return {name: Seconds(*map(median, zip(*each, strict=True))) for name, each in times.items()}
+
+
+def _is_close(own: Seconds, best: Seconds) -> bool:
+    return own.first < OUT_OF_THE_RACE * best.first or own.repeat < OUT_OF_THE_RACE * best.repeat
+
+
+def _round(
+    side: Side, inputs: Sequence[Any], fresh: Callable[[Any], Any], *, checks: bool
+) -> tuple[bytes, Seconds]:
+    load, tokenizer = timed(side.load)
+    run = side.timed_run or side.run
+    first = timed(run, tokenizer, list(map(fresh, inputs)))[0]
+    repeat, result = timed(run, tokenizer, list(map(fresh, inputs)))
+    if checks and side.timed_run:
+        result = side.run(tokenizer, list(map(fresh, inputs)))
+    return _digest(side.rows(result)) if checks else b"", Seconds(load, first, repeat)
 
 
 def speed_row(sides: Iterable[str], seconds: Mapping[str, Seconds], size: int) -> Row:
@@ -118,16 +141,18 @@ def figure(value: float) -> str:
     return f"{value:.0f}" if value >= 100 else f"{value:.3g}"
 
 
-def _timed(call: Callable[..., Any], *args: Any) -> tuple[float, Any]:
+def timed(call: Callable[..., Any], *args: Any) -> tuple[float, Any]:
     gc.collect()
     start = perf_counter()
     result = call(*args)
     return perf_counter() - start, result
 
 
-def _digest(side: Side, inputs: list[Any]) -> bytes:
+def _digest(rows: Iterable[Sequence[int] | str]) -> bytes:
     digest = hashlib.sha256()
-    for row in side.rows(side.run(side.load(), inputs)):
-        digest.update(row.encode() if isinstance(row, str) else array("I", row))
+    for row in rows:
+        digest.update(
+            row.encode() if isinstance(row, str) else np.asarray(row, np.uint32).tobytes()
+        )
         digest.update(b"\xff" * 4)
     return digest.digest()

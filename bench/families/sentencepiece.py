@@ -6,15 +6,14 @@ from typing import Any
 
 from tokenmirror import fast
 
-from .. import jobs
-from ..method import OURS, Row, Setting, Side, figure, race, ratio, speed_row, table
+from ..method import OURS, Row, Setting, Side, race, ratio, speed_row, table
 
 LLAMA, T5 = "llama2/tokenizer.model", "t5/spiece.model"
 SPECIAL = ["<s>", "</s>", "<unk>"]
 
 
 def ours(file: Path) -> Side:
-    return Side(lambda: fast.load(file), fast.Tokenizer.encode_batch, fast.Batch.tolist)
+    return Side(lambda: fast.load(file), fast.Tokenizer.encode_batch)
 
 
 def llama_sides(setting: Setting) -> dict[str, Side]:
@@ -41,87 +40,16 @@ def t5_sides(setting: Setting) -> dict[str, Side]:
     return {OURS: ours(file), "sentencepiece": peer}
 
 
-@table("Llama 2 batch, one thread")
-def llama(setting: Setting) -> Iterator[Row]:
-    """`encode_batch`, MB/s, first pass (repeat pass)."""
-    yield from jobs.batch_rows(setting, llama_sides(setting), SPECIAL)
-
-
-@table("T5 batch, one thread")
-def t5(setting: Setting) -> Iterator[Row]:
-    """`encode_batch`, MB/s, first pass (repeat pass). Both sides give numpy arrays."""
-    yield from jobs.batch_rows(setting, t5_sides(setting), SPECIAL)
-
-
-def callers(file: Path, method: str) -> jobs.Callers:
-    """For each side, what loads the model and gives its `encode`, to a list, or its `decode`."""
-    import gigatoken
-    from sentencepiece import SentencePieceProcessor
-
-    def of_gigatoken() -> Any:
-        call = getattr(gigatoken.Tokenizer.from_sentencepiece(str(file)), method)
-        if method == "encode":
-            return lambda text: call(text).tolist()
-        return lambda ids: call(ids).decode(errors="replace")
-
-    loaders = {
-        OURS: lambda: getattr(fast.load(file), method),
-        "sentencepiece": lambda: getattr(SentencePieceProcessor(model_file=str(file)), method),
-    }
-    return loaders | {"gigatoken": of_gigatoken} if file.match(LLAMA) else loaders
-
-
-@table("Llama 2, one short line a call")
-def llama_lines(setting: Setting) -> Iterator[Row]:
-    """`encode` to a list, on lines of up to 200 bytes. MB/s, first pass (repeat pass)."""
-    yield from jobs.line_rows(setting, callers(setting.models / LLAMA, "encode"), SPECIAL)
-
-
-@table("T5, one short line a call")
-def t5_lines(setting: Setting) -> Iterator[Row]:
-    """As for Llama 2. gigatoken reads no unigram model."""
-    yield from jobs.line_rows(setting, callers(setting.models / T5, "encode"), SPECIAL)
-
-
-def decode_rows(setting: Setting, file: Path) -> Iterator[Row]:
-    return jobs.decode_rows(setting, callers(file, "decode"), SPECIAL, fast.load(file).encode)
-
-
-@table("Llama 2 decode")
-def llama_decode(setting: Setting) -> Iterator[Row]:
-    """From a document's list of ids to a `str`. MB/s of text, first pass (repeat pass)."""
-    yield from decode_rows(setting, setting.models / LLAMA)
-
-
-@table("T5 decode")
-def t5_decode(setting: Setting) -> Iterator[Row]:
-    """As for Llama 2. The MB are those of the text before it was encoded."""
-    yield from decode_rows(setting, setting.models / T5)
-
-
-@table("SentencePiece load")
-def load(setting: Setting) -> Iterator[Row]:
-    """Milliseconds, with the imports already done."""
+@table("SentencePiece models")
+def batches(setting: Setting) -> Iterator[Row]:
+    """A batch, one thread, from `.model`: Llama 2 against gigatoken, T5 against sentencepiece."""
     for model, sides in ("Llama 2", llama_sides(setting)), ("T5", t5_sides(setting)):
-        seconds = race(sides, [b"a"], setting.runs)
-        [peer] = sides.keys() - {OURS}
-        yield {
-            "model": model,
-            OURS: figure(1000 * seconds[OURS].load),
-            "peer": f"{figure(1000 * seconds[peer].load)}, {peer}",
-            "ratio": f"**{ratio(seconds, 'load')}**",
-        }
-
-
-@table("Llama 2 in a new process")
-def new_process(setting: Setting) -> Iterator[Row]:
-    """The time to import, load and encode one batch, and the peak memory that this adds."""
-    file = str(setting.models / LLAMA)
-    loads = {
-        OURS: f"from tokenmirror import fast; tokenizer = fast.load({file!r})",
-        "gigatoken": f"import gigatoken as g; tokenizer = g.Tokenizer.from_sentencepiece({file!r})",
-    }
-    yield from jobs.new_process_rows(setting, loads, SPECIAL)
+        row = {"model": model}
+        for corpus in setting.corpus_names():
+            documents = setting.documents(corpus, SPECIAL)
+            seconds = race(sides, documents, setting.runs)
+            row[corpus] = f"**{ratio(seconds, 'first')}** ({ratio(seconds, 'repeat')})"
+        yield row | {"load": f"**{ratio(seconds, 'load')}**"}
 
 
 @table("ExLlamaTokenizer against its source", against_sources=True)

@@ -39,7 +39,7 @@ enum { TM_IS_WHITE = 1, TM_IS_NUMBER = 2, TM_IS_LETTER = 4, TM_IS_UPPER = 8, TM_
 enum { TM_IS_APART = 32, TM_IS_UNLISTED = 64 };
 
 // Whether a `Digits` step has taken the numbers out before GPT-2's pattern sees the text.
-typedef enum { TM_NUMBERS_AS_WORDS, TM_NUMBERS_APART, TM_EACH_NUMBER_APART } tm_number_rule;
+typedef enum { TM_NUMBERS_AS_WORDS, TM_EACH_NUMBER_APART } tm_number_rule;
 
 // In what a callback gives. No UTF-8 has these bytes.
 enum { TM_OPENS_TEXT = 0xFD, TM_TOKEN = 0xFE, TM_END_OF_WORD = 0xFF };

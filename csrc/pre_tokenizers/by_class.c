@@ -119,7 +119,7 @@ static tm_status find_words(const stage *base, scratch *scratch, segment whole, 
     if (splitter->contractions)
         mark_contractions(text + from, size, starts);
     if (splitter->numbers)
-        set_numbers_apart(splitter->numbers, text + from, marks, size, starts);
+        set_numbers_apart(text + from, marks, size, starts);
 
     bool is_last = size == room;
     size_t certain = is_last ? size : size - LOOKAHEAD;

@@ -35,7 +35,6 @@ typedef struct by_class {
 } by_class;
 
 // Corrects the starts of a window in which numbers are set apart. In by_class_numbers.c.
-void set_numbers_apart(tm_number_rule rule, const uint8_t *text, const uint8_t *marks, size_t size,
-                       uint64_t *starts);
+void set_numbers_apart(const uint8_t *text, const uint8_t *marks, size_t size, uint64_t *starts);
 
 #endif

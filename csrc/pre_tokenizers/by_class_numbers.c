@@ -27,8 +27,7 @@ static void rejoin_whitespace(const uint8_t *text, const uint8_t *marks, size_t 
         clear_bit(starts, end);
 }
 
-void set_numbers_apart(tm_number_rule rule, const uint8_t *text, const uint8_t *marks, size_t size,
-                       uint64_t *starts) {
+void set_numbers_apart(const uint8_t *text, const uint8_t *marks, size_t size, uint64_t *starts) {
     for (size_t block = 0; block < size; block += 64) {
         if (!has_number(marks + block))
             continue;
@@ -41,8 +40,7 @@ void set_numbers_apart(tm_number_rule rule, const uint8_t *text, const uint8_t *
                 memcpy(&bytes, text + at, size - at);
                 numbers &= ((uint64_t)1 << 8 * (size - at)) - 1;
             }
-            numbers &= rule == TM_EACH_NUMBER_APART ? ~(bytes >> 7) | bytes >> 6
-                                                    : ~of_class(marks + at - 1, TM_NUMBER);
+            numbers &= ~(bytes >> 7) | bytes >> 6; // only a character's first byte
             found |= numbers * 0x0102040810204080 >> 56 << at % 64;
             numbers &=
                 of_class(marks + at - 1, TM_WHITESPACE) & of_class(marks + at - 2, TM_WHITESPACE);
