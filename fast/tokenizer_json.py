@@ -3,17 +3,29 @@
 from array import array
 from typing import Any
 
+from ..reference.algorithms.character_map import CharacterMap
 from ..reference.formats.model_file import ModelFile
 from ..reference.formats.tokenizer_json.models import ScoredPieces
 from ..reference.formats.tokenizer_json.scores import read_again
 from ..reference.pipeline.models import MergeIds
-from .core import ffi, lib, native
+from .core import c_tables, ffi, lib, native
 
 _ARRAYS = ("pieces", "offsets", "ids", "scores", "read_once", "lefts", "rights", "results")
 
 
+class _QuickCharacterMap(CharacterMap):
+    def _check(self) -> None:
+        borrowed: list[object] = []
+        tables = c_tables({"units": self.units, "replacements": self.replacements}, borrowed)
+        if lib.tm_check_character_map(tables) != lib.TM_OK:
+            super()._check()
+
+
 class QuickTokenizerJson(ModelFile):
     """The reference's reader takes it like any other file, and finds those lists ready."""
+
+    def character_map(self, packed: bytes) -> CharacterMap:
+        return _QuickCharacterMap(packed)
 
     def json_object(self, **options: Any) -> dict[str, Any]:
         lists = ffi.new("tm_model_lists *")

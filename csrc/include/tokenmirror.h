@@ -91,6 +91,9 @@ typedef struct {
 // Start from all zeros, and free the arrays whatever the status.
 tm_status tm_read_model_lists(const uint8_t *file, size_t length, tm_model_lists *lists);
 
+// The tables are those of normalizers/character_map.h.
+tm_status tm_check_character_map(tm_tables tables);
+
 // ---- Encoding
 
 typedef enum { TM_CPU_PORTABLE, TM_CPU_AVX2, TM_CPU_AVX512, TM_CPU_NEON } tm_cpu;

@@ -23,7 +23,7 @@ class Spelling(Enum):
         if self is Spelling.PLAIN:
             return utf8_strings(pieces)
         if self is Spelling.SHORT_MARKS:
-            return utf8_strings("" if " " in p else p.replace(SPACE_MARK, " ") for p in pieces)
+            return utf8_strings(["" if " " in p else p.replace(SPACE_MARK, " ") for p in pieces])
         if by_hand := set(not_in_alphabet(pieces)):
             pieces = ["" if piece in by_hand else piece for piece in pieces]
         if self is Spelling.LATIN1:

@@ -13,7 +13,7 @@ characters from U+0100 upwards, in order. That is why a space shows as `Ġ`:
 
 import re
 from collections.abc import Collection
-from itertools import count, filterfalse
+from itertools import count, filterfalse, islice
 
 
 def _visible_characters() -> str:
@@ -56,6 +56,9 @@ def mixed_bytes(piece: str) -> bytes:
 
 def not_in_alphabet(pieces: Collection[str]) -> list[str]:
     """Return the pieces that were added by hand."""
-    if _SPELLED.fullmatch("".join(pieces)):  # the usual case, seen at once
-        return []
-    return list(filterfalse(_SPELLED.fullmatch, pieces))
+    by_hand: list[str] = []
+    rest = iter(pieces)
+    while some := list(islice(rest, 500)):
+        if not _SPELLED.fullmatch("".join(some)):  # they are rare, so many are tested at once
+            by_hand += filterfalse(_SPELLED.fullmatch, some)
+    return by_hand

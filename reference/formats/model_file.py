@@ -11,6 +11,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, Any, Self
 
+from ..algorithms.character_map import CharacterMap
+
 PathLike = str | os.PathLike[str]
 
 DEEPEST_JSON = 128  # as in `tokenizers`; real files have under ten levels
@@ -50,6 +52,10 @@ class ModelFile:
         except UnicodeDecodeError as error:
             error.reason += f"; {self.name} is cut off, or was not saved as UTF-8"
             raise
+
+    def character_map(self, packed: bytes) -> CharacterMap:
+        """Return one that this file holds. `fast` checks it in C."""
+        return CharacterMap(packed)
 
     def json_object(self, **options: Any) -> dict[str, Any]:
         too_deep = self.error(f"nests its JSON deeper than the limit of {DEEPEST_JSON} levels")

@@ -6,6 +6,8 @@ import struct
 
 import pytest
 from outcomes import result_or_error
+from sentencepiece.sentencepiece_model_pb2 import ModelProto
+from sentencepiece_models import train
 
 from tokenmirror.fast.tokenizer_json import QuickTokenizerJson
 from tokenmirror.reference.formats.model_file import ModelFile
@@ -79,3 +81,20 @@ def test_a_damaged_file_gives_the_references_model_or_its_error(model):
         data = whole[:at] + new + whole[at + chance.randint(0, 2) :]
         ours, theirs = (result_or_error(summary, t, data) for t in (QuickTokenizerJson, ModelFile))
         assert ours == theirs
+
+
+def test_a_damaged_character_map_is_judged_as_the_reference_does(tmp_path):
+    (rules := tmp_path / "rules.tsv").write_text("61 62\t58\n61 62 63\t20 4E2D\n65\t\n")
+    model = ModelProto.FromString(train(normalization_rule_tsv=rules))
+    chance, whole, verdicts = random.Random(0), model.normalizer_spec.precompiled_charsmap, set()
+    used = [at for at in range(4, len(whole)) if at < 8 or whole[at // 4 * 4] in b"abce"]
+    for _ in range(500):
+        packed = bytearray(whole)
+        packed[chance.choice(used)] ^= 1 << chance.randrange(8)
+        ours, theirs = (
+            result_or_error(lambda t=t, p=packed: t("file", b"").character_map(bytes(p)).packed)
+            for t in (QuickTokenizerJson, ModelFile)
+        )
+        assert ours == theirs
+        verdicts.add(isinstance(theirs, tuple))
+    assert verdicts == {False, True}

@@ -2,7 +2,6 @@
 
 import base64
 
-from ...algorithms.character_map import CharacterMap
 from ...pipeline.normalizers import (
     NMT,
     STRIP_ACCENTS,
@@ -56,7 +55,9 @@ def _normalizer(node: Node) -> list[Normalizer]:
         case "Precompiled":
             packed = node.get("precompiled_charsmap", str)
             try:
-                return [Precompiled(CharacterMap(base64.b64decode(packed, validate=True)))]
+                return [
+                    Precompiled(node.file.character_map(base64.b64decode(packed, validate=True)))
+                ]
             except ValueError as error:
                 raise node.error(f"has a broken character map: {error}") from None
     raise node.unsupported()
