@@ -27,7 +27,7 @@ def explain(
     for segment in segments:
         for panel in () if segment.token else _panels_of(pipeline, segment):
             panels.setdefault(panel.title, replace(panel, steps=[])).steps.extend(panel.steps)
-    bars = [Bar(start, end, piece, detail=str(id_)) for piece, id_, start, end in tokens]
+    bars = [Bar(start, end, piece, detail=str(id_)) for piece, id_, start, end, _ in tokens]
     result = Panel("Ids", "Each piece is looked up in the vocabulary.", [Step(text, bars)])
     return [*(p for p in panels.values() if any(step.cells for step in p.steps)), result]
 

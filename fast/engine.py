@@ -4,14 +4,15 @@ When a call fails, the reference's own code raises the error, so that it is the 
 """
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 from ..reference.batch import Batch
 from ..reference.engine import Engine
 from ..reference.fork_safety import NO_FORK, lazy
 from ..reference.ids import Ids, ids_among
-from ..reference.pipeline import Entry, Pipeline, Segment
+from ..reference.pipeline import Entry, Pipeline, Segment, Span
 from ..reference.pipeline.pre_tokenizers import pre_tokenize
 from .core import Handle, ffi, lib, native
 from .stages import Program, compile_pipeline
@@ -20,6 +21,8 @@ from .stages.jieba_state import current_segmenter
 
 _encode = native.encode
 _REFUSALS = TypeError, UnicodeError, LookupError
+TOKEN_SIZE = 4
+"""A tracer gives for each piece its number, its start, its end and its word."""
 
 
 class CEngine(Engine):
@@ -77,36 +80,101 @@ class CEngine(Engine):
         parse_special: bool = False,
         add_special: bool = False,
     ) -> Batch:
-        flags = bool(parse_special) * lib.TM_PARSE_SPECIAL | bool(add_special) * lib.TM_ADD_SPECIAL
-        try:
-            return self._encode_batch(tuple(texts), threads, flags)
-        except _REFUSALS as error:
-            failure = error
-        for text in texts:  # to find the first that fails, and why
-            self.encode(text, parse_special, add_special)
-        raise failure
+        with self._explained(texts, parse_special, add_special):
+            program = self._program_for(texts)
+            # More threads would only take turns at the GIL for a stage that runs in Python.
+            threads = 1 if program.in_python else threads
+            flags = _flags(parse_special, add_special)
+            numbers, offsets = self._run_batch(program.handle, texts, threads, flags)
+            return Batch(self._ids_of_numbers(numbers), offsets)
 
-    def _encode_batch(self, texts: tuple[str, ...], threads: int | None, flags: int) -> Batch:
+    def trace_batch(
+        self,
+        texts: Sequence[str],
+        threads: int | None = None,
+        parse_special: bool = False,
+        add_special: bool = False,
+        as_tokenizers: bool = False,
+    ) -> Batch:
+        if not (tracer := self._tracer_for(texts, as_tokenizers)):
+            return super().trace_batch(texts, threads, parse_special, add_special, as_tokenizers)
+        with self._explained(texts, parse_special, add_special):
+            flags = _flags(parse_special, add_special) | as_tokenizers * lib.TM_AS_TOKENIZERS
+            numbers, offsets = self._run_batch(tracer, texts, threads, flags)
+            tokens = numbers.reshape(-1, TOKEN_SIZE)
+            ids = self._ids_of_numbers(tokens[:, 0].copy())
+            # numpy copies a start and an end far more quickly as one number.
+            spans = tokens[:, 1:3].view("uint64").copy().view("uint32")
+            word_ids = tokens[:, 3].view("int32").copy()
+            return Batch(ids, offsets // TOKEN_SIZE, spans=spans, word_ids=word_ids)
+
+    def spans(
+        self, text: str, parse_special: bool, add_special: bool, most: int | None = None
+    ) -> list[Span]:
+        if not (tracer := self._tracer_for([text], as_tokenizers=False)):
+            return super().spans(text, parse_special, add_special, most)
+        data, out = self.checked(text).encode(errors="surrogatepass"), ffi.new("tm_ids *")
+        try:
+            with self._explained([text], parse_special, add_special):
+                flags = _flags(parse_special, add_special)
+                native.check_status(lib.tm_encode(tracer.pointer, data, len(data), flags, out))
+            count = out.count if most is None else min(out.count, most * TOKEN_SIZE)
+            numbers = memoryview(ffi.buffer(out.items, 4 * count)).cast("I")
+            return list(zip(numbers[1::TOKEN_SIZE], numbers[2::TOKEN_SIZE], strict=True))
+        finally:
+            lib.tm_free(out.items)
+
+    def _tracer_for(self, texts: Sequence[str], as_tokenizers: bool) -> Handle | None:
+        """Return the engine of csrc/tracing/, or None if only Python can trace this pipeline."""
+        program = self._program_for(texts)
+        if as_tokenizers not in program.tracers:
+            with NO_FORK:
+                from .stages.tracing import tracer_or_warning
+
+            program.tracers[as_tokenizers] = tracer_or_warning(
+                self.pipeline, program, as_tokenizers
+            )
+        return program.tracers[as_tokenizers]
+
+    @contextmanager
+    def _explained(
+        self, texts: Sequence[str], parse_special: bool, add_special: bool
+    ) -> Iterator[None]:
+        """If C refuses one of the texts, find the first that fails, and raise why."""
+        try:
+            yield
+        except _REFUSALS:
+            try:
+                for text in texts:
+                    self.encode(text, parse_special, add_special)
+            except Exception as reason:
+                raise reason from None
+            raise
+
+    def _run_batch(
+        self, engine: Handle, texts: Sequence[str], threads: int | None, flags: int
+    ) -> tuple[Any, Any]:
+        """Return all that the engine gives, and the offsets that part it."""
         with NO_FORK:
             import numpy as np
 
-        program = self._program_for(texts)
-        # More threads would only take turns at the GIL for a stage that runs in Python.
-        threads = min(1 if program.in_python else int(threads or _usable_cpus()), len(texts))
+        threads = min(int(threads or _usable_cpus()), len(texts))
         offsets = np.zeros(len(texts) + 1, np.int64)
         out, ends = ffi.new("tm_ids *"), Handle(ffi.from_buffer("int64_t[]", offsets[1:]))
         try:
             native.encode_batch(
-                program.handle, self._encoding, texts, flags, threads, Handle(out), ends
+                engine, self._encoding, tuple(texts), flags, threads, Handle(out), ends
             )
         finally:
             items = ffi.gc(out.items, lib.tm_free)
-        numbers = np.frombuffer(ffi.buffer(items, 4 * out.count), np.uint32)
+        return np.frombuffer(ffi.buffer(items, 4 * out.count), np.uint32), offsets
+
+    def _ids_of_numbers(self, numbers: Any) -> Any:
         if self._numbers_are_ids and self._all_have_ids:
-            return Batch(numbers, offsets)
+            return numbers
         if (ids := self._id_array[numbers]).min(initial=0) < 0:
             raise LookupError("a piece has no id")
-        return Batch(ids.astype(np.uint32), offsets)
+        return ids.astype("uint32")
 
     @lazy
     def _id_array(self) -> Any:
@@ -173,6 +241,10 @@ def _as_numbers(ids: Any) -> Any:
         numbers = ids.astype("uint32", order="C", copy=False)
         return numbers if numbers is ids or (numbers == ids).all() else None
     return ids.tolist() if hasattr(ids, "tolist") else None
+
+
+def _flags(parse_special: bool, add_special: bool) -> int:
+    return int(bool(parse_special) * lib.TM_PARSE_SPECIAL | bool(add_special) * lib.TM_ADD_SPECIAL)
 
 
 def _usable_cpus() -> int:

@@ -8,16 +8,18 @@ from dataclasses import dataclass
 from itertools import accumulate, chain
 from typing import TYPE_CHECKING, Any, Literal
 
-from .fork_safety import NO_FORK
+from .fork_safety import NO_FORK, lazy
 
 if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, init=False)
 class Batch:
-    """What `encode_batch` returns. Text `i` has the ids `ids[offsets[i]:offsets[i + 1]]`.
+    """What `encode_batch` returns. Row `i` has the ids `ids[offsets[i]:offsets[i + 1]]`.
+
+    `type_ids`, `spans` and `word_ids` are flat like `ids`, and the same offsets part them.
 
     >>> batch = batch_of([[7, 8], [], [9]])
     >>> batch.ids, batch.offsets
@@ -28,6 +30,47 @@ class Batch:
 
     ids: NDArray[np.uint32]
     offsets: NDArray[np.int64]
+
+    def __init__(
+        self,
+        ids: NDArray[np.uint32],
+        offsets: NDArray[np.int64],
+        *,
+        sources: NDArray[np.int64] | None = None,
+        type_ids: NDArray[np.uint32] | None = None,
+        spans: NDArray[np.uint32] | None = None,
+        word_ids: NDArray[np.int32] | None = None,
+    ) -> None:
+        # What is not given here, or not in an older pickle, comes from the members below.
+        more = {"sources": sources, "type_ids": type_ids, "spans": spans, "word_ids": word_ids}
+        given = {name: array for name, array in more.items() if array is not None}
+        vars(self).update(ids=ids, offsets=offsets, **given)
+
+    @lazy
+    def sources(self) -> NDArray[np.int64]:
+        """For each row, the index of its text. With `stride`, a text may have several rows."""
+        with NO_FORK:
+            import numpy as np
+
+        return np.arange(len(self), dtype=np.int64)
+
+    @lazy
+    def type_ids(self) -> NDArray[np.uint32]:
+        """For each id, the type that the template gives it, such as 1 in a pair's second text."""
+        with NO_FORK:
+            import numpy as np
+
+        return np.zeros(len(self.ids), np.uint32)
+
+    @lazy
+    def spans(self) -> NDArray[np.uint32] | None:
+        """With `spans=True`: for each id, a start and an end in the characters of its text."""
+        return None
+
+    @lazy
+    def word_ids(self) -> NDArray[np.int32] | None:
+        """With `spans=True`: for each id, the number of its word, or -1 if the template adds it."""
+        return None
 
     def __len__(self) -> int:
         return len(self.offsets) - 1
@@ -65,6 +108,21 @@ class Batch:
         >>> ids.tolist(), mask.tolist()
         ([[7, 8], [0, 9]], [[1, 1], [0, 1]])
         """
+        return self._padded(self.ids, pad_id, side, length, tensors)
+
+    def padded_type_ids(
+        self,
+        *,
+        side: Literal["left", "right"] = "right",
+        length: int | None = None,
+        tensors: Literal["np", "pt"] = "np",
+    ) -> Any:
+        """Return the type ids as a matrix like that of `padded`, with 0 for padding."""
+        return self._padded(self.type_ids, 0, side, length, tensors)[0]
+
+    def _padded(
+        self, values: NDArray[np.uint32], pad_id: int, side: str, length: int | None, tensors: str
+    ) -> tuple[Any, Any]:
         with NO_FORK:
             import numpy as np
 
@@ -82,7 +140,7 @@ class Batch:
         columns = np.arange(width)
         real = (columns if side == "right" else columns[::-1]) < lengths[:, None]
         ids, mask = np.full(real.shape, operator.index(pad_id), np.int64), real.astype(np.int64)
-        ids[real] = self.ids
+        ids[real] = values
         if tensors == "np":
             return ids, mask
         try:

@@ -1,16 +1,23 @@
 """An engine runs a pipeline. This one runs each stage's own Python, and `fast` has a twin in C."""
 
 from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
 
 from .batch import Batch, batch_of
+from .fork_safety import NO_FORK, lazy
 from .ids import Ids, ids_among
-from .pipeline import Pipeline, Token
+from .pipeline import Pipeline, Span, Token
+from .pipeline.cutting import CutRule
 from .pipeline.decoders import Chain
+
+if TYPE_CHECKING:
+    from .trimming import SpaceCounter
 
 
 class Engine:
     def __init__(self, pipeline: Pipeline) -> None:
         self.pipeline = pipeline
+        self._prefix_rules: dict[bool, CutRule | None] = {}
 
     def encode(
         self, text: str, parse_special: bool = False, add_special: bool = False
@@ -34,6 +41,68 @@ class Engine:
         add_special: bool = False,
     ) -> Batch:
         return batch_of([self.encode(text, parse_special, add_special) for text in texts])
+
+    def spans(
+        self, text: str, parse_special: bool, add_special: bool, most: int | None = None
+    ) -> list[Span]:
+        """Return the text's spans, or only the first `most`."""
+        tokens = self._traced(text, parse_special, add_special, self.pipeline.for_tracing)
+        return [(token.start, token.end) for token in tokens[:most]]
+
+    def trace_batch(
+        self,
+        texts: Sequence[str],
+        threads: int | None = None,
+        parse_special: bool = False,
+        add_special: bool = False,
+        as_tokenizers: bool = False,
+    ) -> Batch:
+        """Like `encode_batch`, with spans and word ids. pipeline/offsets.py has the last option."""
+        with NO_FORK:
+            import numpy as np
+
+        pipeline = self._with_offsets if as_tokenizers else self.pipeline.for_tracing
+        rows, spans, words = [], [], []
+        for text in texts:
+            tokens = self._traced(text, parse_special, add_special, pipeline)
+            rows.append(self._ids_of(tokens))
+            spans += [(token.start, token.end) for token in tokens]
+            words += [token.word for token in tokens]
+        batch = batch_of(rows)
+        return Batch(
+            batch.ids,
+            batch.offsets,
+            spans=np.array(spans, np.uint32).reshape(-1, 2),
+            word_ids=np.array(words, np.int32),
+        )
+
+    def _traced(
+        self, text: str, parse_special: bool, add_special: bool, pipeline: Pipeline
+    ) -> list[Token]:
+        return pipeline.tokens(
+            self.checked(text), parse_special=parse_special, add_special=add_special, traced=True
+        )
+
+    @lazy
+    def _with_offsets(self) -> Pipeline:
+        with NO_FORK:
+            from .pipeline.offsets import with_offsets
+
+        return with_offsets(self.pipeline.for_tracing)
+
+    @lazy
+    def space_counter(self) -> "SpaceCounter":
+        with NO_FORK:
+            from .trimming import SpaceCounter
+
+        return SpaceCounter(self.pipeline)
+
+    def prefix_rule(self, parse_special: bool) -> CutRule | None:
+        """The pipeline's, which is kept because it may take a pass over the vocabulary."""
+        if parse_special not in self._prefix_rules:
+            rule = self.pipeline.prefix_rule(parse_special=parse_special)
+            self._prefix_rules[parse_special] = rule
+        return self._prefix_rules[parse_special]
 
     def encode_bytes(self, text: bytes) -> list[int]:
         """Encode text that need not be UTF-8. Only SentencePiece's normalizer can read that."""

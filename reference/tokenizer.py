@@ -6,12 +6,14 @@ from types import MappingProxyType
 from typing import Any
 
 from .batch import Batch
-from .engine import Engine
+from .engine import Engine, plain_text
+from .fork_safety import NO_FORK
 from .formats.model_file import Files, ModelFile, PathLike
 from .ids import Ids
 from .pipeline import Pipeline, Span
 from .source import NO_FILES, Source, check_source_stamp
 from .streaming import StreamDecoder
+from .truncation import truncate
 
 
 class Tokenizer:
@@ -91,21 +93,44 @@ class Tokenizer:
         self,
         texts: Iterable[str],
         *,
+        pairs: Iterable[str] | None = None,
+        max_length: int | None = None,
+        stride: int | None = None,
+        spans: bool = False,
         threads: int | None = None,
         parse_special: bool = False,
         add_special: bool = False,
     ) -> Batch:
-        """Encode many texts. `fast` uses up to `threads` threads, by default one for each CPU."""
-        if isinstance(texts, str | bytes):
-            raise TypeError("encode_batch takes a list of texts; for one text, use encode")
-        if isinstance(texts, Mapping) or hasattr(texts, "columns"):  # which would give their keys
-            given = type(texts).__name__
-            raise TypeError(
-                f"encode_batch takes a list of texts, not a {given}; give it one column"
-            )
+        """Encode many texts. `fast` uses up to `threads` threads, by default one for each CPU.
+
+        `pairs` has a second text for each row. `max_length` cuts each row, and of a pair the longer
+        text first. With `stride`, even 0, every window of a text or of its pair comes back instead,
+        and neighbours overlap by that many ids. `spans` adds spans and word ids.
+
+        >>> batch = load("demo-bpe").encode_batch(["a b c"], max_length=2, stride=1, spans=True)
+        >>> batch.sources.tolist(), batch.spans.tolist()
+        ([0, 0], [[0, 1], [1, 3], [1, 3], [3, 5]])
+        """
+        texts, pairs = texts_in(texts), None if pairs is None else texts_in(pairs)
         if threads is not None and not (hasattr(threads, "__index__") and threads >= 1):
             raise ValueError(f"threads must be None or a whole number from 1, not {threads!r}")
-        return self._engine.encode_batch(tuple(texts), threads, parse_special, add_special)
+        asks_more = spans or (pairs, max_length, stride) != (None, None, None)
+        if not (asks_more or any(self._pipeline.template.type_ids)):
+            return self._engine.encode_batch(texts, threads, parse_special, add_special)
+        with NO_FORK:
+            from .encode_rows import encode_rows  # which imports numpy
+
+        return encode_rows(
+            self._engine,
+            texts,
+            pairs,
+            max_length=max_length,
+            stride=stride,
+            spans=spans,
+            threads=threads,
+            parse_special=parse_special,
+            add_special=add_special,
+        )
 
     def decode(self, ids: Ids) -> str:
         """Return the text. Broken UTF-8 gives U+FFFD, and an unknown id is a ValueError."""
@@ -131,23 +156,19 @@ class Tokenizer:
         >>> load("demo-bpe").spans("Hello ☃")
         [(0, 5), (5, 6), (6, 7), (6, 7), (6, 7)]
         """
-        tokens = self._engine.tokens(text, parse_special, add_special, traced=True)
-        return [(token.start, token.end) for token in tokens]
+        return self._engine.spans(text, parse_special, add_special)
 
     def truncate(
         self, text: str, n: int, *, parse_special: bool = False, add_special: bool = False
     ) -> str:
         """Return the longest prefix that ends with one of the first n spans and has at most n ids.
 
+        A text that has no more than n ids comes back whole.
+
         >>> load("demo-bpe").truncate("Hello ☃", 4)
         'Hello '
         """
-        options = {"parse_special": parse_special, "add_special": add_special}
-        if index(n) < (fewest := self.count("", **options)):
-            raise ValueError(f"n is {n}, but even an empty text has {fewest} ids")
-        # A prefix can have more ids than it had within the text, so each is counted anew.
-        ends = sorted({end for _, end in self.spans(text, **options)[:n]}, reverse=True)
-        return next((text[:end] for end in ends if self.count(text[:end], **options) <= n), "")
+        return truncate(self._engine, plain_text(text), index(n), parse_special, add_special)
 
     def __getstate__(self) -> dict[str, Any]:
         groups = self._source.files, self._source.folder
@@ -158,6 +179,15 @@ class Tokenizer:
         groups = state["files"], state.get("folder", {})
         files, folder = ({name: ModelFile(name, data[name]) for name in data} for data in groups)
         Tokenizer.__init__(self, *Source.from_stamp(state, files, folder))
+
+
+def texts_in(texts: Iterable[str]) -> tuple[str, ...]:
+    if isinstance(texts, str | bytes):
+        raise TypeError("encode_batch takes a list of texts; for one text, use encode")
+    if isinstance(texts, Mapping) or hasattr(texts, "columns"):  # which would give their keys
+        given = type(texts).__name__
+        raise TypeError(f"encode_batch takes a list of texts, not a {given}; give it one column")
+    return tuple(texts)
 
 
 # For this project's own tools. They are no members of `Tokenizer`, which would make them public.

@@ -4,6 +4,7 @@
 // any token is TM_SINGLE_WORD; strips_as_python, for whitespace as `str.strip` sees it.
 #include "added_tokens/openings.h"
 #include "runtime/trie.h"
+#include "tracing/trace.h"
 
 typedef struct {
     stage base;
@@ -19,6 +20,7 @@ typedef struct {
 typedef struct {
     size_t start, end;
     uint32_t piece;
+    size_t own_start, own_end; // without that whitespace
 } found_token;
 
 static bool is_python_space(uint32_t code) {
@@ -72,9 +74,17 @@ static found_token next_token(const added_tokens *self, segment text, size_t fro
             return (found_token){
                 flags & TM_LSTRIP ? skip_run_back(self->is_space, text.bytes, from, at) : at,
                 flags & TM_RSTRIP ? skip_run(self->is_space, text.bytes, end, text.length) : end,
-                self->pieces[match.string]};
+                self->pieces[match.string], at, end};
     }
-    return (found_token){text.length, text.length, NO_PIECE};
+    return (found_token){text.length, text.length, .piece = NO_PIECE};
+}
+
+static tm_status trace_token(call *call, segment text, found_token token) {
+    traced_token traced = call->flags & TM_AS_TOKENIZERS
+                              ? token_for(call, token.piece, text, token.start, token.end)
+                              : token_for(call, token.piece, text, token.own_start, token.own_end);
+    call->word++;
+    return append_token(call->out, traced);
 }
 
 static tm_status run(const stage *base, call *call, segment text) {
@@ -85,7 +95,9 @@ static tm_status run(const stage *base, call *call, segment text) {
     for (size_t at = 0; at < text.length;) {
         found_token token = next_token(self, text, at, parse_special);
         TRY(pass_on(base, call, slice(text, at, token.start)));
-        TRY(append_ids(call->out, &token.piece, token.piece != NO_PIECE));
+        if (token.piece != NO_PIECE)
+            TRY(call->frame ? trace_token(call, text, token)
+                            : append_ids(call->out, &token.piece, 1));
         at = token.end;
     }
     return TM_OK;

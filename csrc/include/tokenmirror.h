@@ -114,7 +114,9 @@ tm_status tm_engine_new(const tm_stage *stages, size_t count, tm_options options
                         tm_engine **engine);
 void tm_engine_free(tm_engine *engine);
 
-enum { TM_PARSE_SPECIAL = 1, TM_ADD_SPECIAL = 2 };
+// An engine whose first stage is `trace` gives four numbers for each piece: see tracing/trace.h.
+// The last flag is for such an engine, and asks for the offsets of tokenizers 0.2x as its spans.
+enum { TM_PARSE_SPECIAL = 1, TM_ADD_SPECIAL = 2, TM_AS_TOKENIZERS = 4 };
 
 tm_status tm_encode(tm_engine *engine, const uint8_t *text, size_t length, unsigned flags,
                     tm_ids *out);

@@ -32,7 +32,13 @@ static tm_status map_characters(const stage *base, editor *editor) {
     for (listed c; (c = next_listed(&scan)).entry;) {
         if (UNLIKELY(c.start < editor->done)) // inside the last, so the text is not UTF-8
             continue;
-        if (c.entry == TM_SET_APART) {
+        if (c.entry == TM_SET_APART && editor->log) { // the spaces come from the character
+            uint8_t apart[WIDEST_CHARACTER + 2];
+            size_t width = c.end - c.start;
+            memset(apart, ' ', sizeof apart);
+            memcpy(apart + 1, editor->text + c.start, width);
+            TRY(edit(editor, c.start, c.end, (substring){apart, width + 2}));
+        } else if (c.entry == TM_SET_APART) {
             TRY(edit(editor, c.start, c.start, space));
             TRY(edit(editor, c.end, c.end, space));
         } else {

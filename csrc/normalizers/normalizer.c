@@ -2,6 +2,8 @@
 
 // The first of several normalizers in a row runs them all, so that they share two buffers.
 tm_status run_normalizers(const stage *first, call *call, segment text) {
+    if (UNLIKELY(call->frame))
+        return trace_normalizer(first, call, text);
     scratch *scratch = scratch_of(first, call);
     bool unused = 0;
     for (const stage *each = first;; each = each->next) {
@@ -11,7 +13,7 @@ tm_status run_normalizers(const stage *first, call *call, segment text) {
         if (text.length || each->type->takes_empty_text)
             TRY(each->type->edit(each, &editor));
         if (editor.edited) {
-            TRY(edit(&editor, editor.length, editor.length, (substring){0}));
+            TRY(copy_up_to(&editor, editor.length));
             editor.text = editor.out->items, editor.length = editor.out->count;
             unused = !unused;
         }

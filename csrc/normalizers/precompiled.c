@@ -135,5 +135,60 @@ static tm_status edit_by_rules(const stage *base, editor *editor) {
     return TM_OK;
 }
 
+// ---- The twin of _by_map in reference/pipeline/offsets.py
+
+typedef struct {
+    editor *editor;
+    size_t taken;  // bytes of the old text
+    bool inserted; // whether the last new character took no old one
+} pairing;
+
+static void take_characters(pairing *it, size_t count) {
+    const editor *editor = it->editor;
+    for (; count && it->taken < editor->length; count--)
+        it->taken += read_character(editor->text + it->taken, editor->length - it->taken).width;
+}
+
+// Logs each new character of a part as coming from the next old one, while the part has any.
+static tm_status pair_up(pairing *it, logged_edit part) {
+    tm_ids *log = it->editor->log;
+    const uint8_t *new_text = it->editor->out->items;
+    size_t old = count_characters(it->editor->text + part.start, part.end - part.start);
+    for (size_t at = part.new_start, end; at < part.new_end; at = end) {
+        end = at + read_character(new_text + at, part.new_end - at).width;
+        if (!(it->inserted = !old))
+            take_characters(it, 1), old--;
+        TRY(log_edit(log, (logged_edit){it->taken, it->taken, at, end}));
+    }
+    if (old && it->inserted) {
+        take_characters(it, 1), old--;
+        logged_edits(log)[count_edits(log) - 1].end = it->taken;
+        it->inserted = false;
+    }
+    take_characters(it, log->count ? old : 0);
+    return TM_OK;
+}
+
+static tm_status log_as_tokenizers(editor *editor) {
+    TRY(edit(editor, editor->length, editor->length, (substring){0}));
+    size_t count = count_edits(editor->log);
+    editor->work->count = 0;
+    TRY(append_text(editor->work,
+                    (substring){(uint8_t *)editor->log->items, count * sizeof(logged_edit)}));
+    editor->log->count = 0;
+    pairing it = {.editor = editor};
+    logged_edit last = {0};
+    for (const logged_edit *next = (logged_edit *)editor->work->items; count--; last = *next++) {
+        TRY(pair_up(&it, (logged_edit){last.end, next->start, last.new_end, next->new_start}));
+        TRY(pair_up(&it, *next));
+    }
+    return TM_OK;
+}
+
+static tm_status normalize(const stage *base, editor *editor) {
+    TRY(edit_by_rules(base, editor));
+    return editor->as_tokenizers && editor->edited ? log_as_tokenizers(editor) : TM_OK;
+}
+
 STAGE(precompiled, sizeof(precompiled), build, free_stage, .run = run_normalizers,
-      .edit = edit_by_rules);
+      .edit = normalize);

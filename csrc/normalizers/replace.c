@@ -33,7 +33,7 @@ static tm_status replace_byte(editor *editor, uint8_t old, substring new_text) {
 
 static tm_status replace_string(const stage *base, editor *editor) {
     substring old = ((const replace *)base)->old, new_text = ((const replace *)base)->new_text;
-    if (old.length == 1 && new_text.length && new_text.length <= WIDEST_CHARACTER)
+    if (old.length == 1 && new_text.length && new_text.length <= WIDEST_CHARACTER && !editor->log)
         return replace_byte(editor, old.bytes[0], new_text);
     const uint8_t *text = editor->text, *end = text + editor->length;
     for (const uint8_t *at = text; old.length && (at = memchr(at, old.bytes[0], end - at));) {

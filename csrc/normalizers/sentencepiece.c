@@ -171,6 +171,87 @@ tm_status sentencepiece_normalize(const normalizer *normalizer, const uint8_t *t
                                                                : TM_OK;
 }
 
+// ---- The same steps part by part, with a log of the edits
+
+// The size of a space in the new text.
+static size_t space_width(const normalizer *normalizer) {
+    return normalizer->mark_spaces ? MARK_WIDTH : 1;
+}
+
+// Appends what the bytes from `start` to `end` become, and logs it unless they stay the same.
+static tm_status write_part(const normalizer *normalizer, editor *editor, size_t start, size_t end,
+                            substring part, logged_edit *written) {
+    tm_bytes *out = editor->out;
+    TRY(reserve_bytes(out, part.length * MARK_WIDTH));
+    *written = (logged_edit){start, end, out->count, 0};
+    bool is_same = part.length == end - start;
+    for (size_t at = 0; at < part.length; at++) {
+        if (part.bytes[at] == ' ' && normalizer->mark_spaces) {
+            memcpy(out->items + out->count, SPACE_MARK, MARK_WIDTH);
+            out->count += MARK_WIDTH;
+            is_same = false;
+        } else {
+            is_same = is_same && part.bytes[at] == editor->text[start + at];
+            out->items[out->count++] = part.bytes[at];
+        }
+    }
+    written->new_end = out->count;
+    return is_same ? TM_OK : log_edit(editor->log, *written);
+}
+
+// Where the new text ends without its last spaces, or `start` if that is later.
+static size_t end_of_visible(const normalizer *normalizer, const tm_bytes *out, size_t start) {
+    size_t width = space_width(normalizer), end = out->count;
+    const char *space = normalizer->mark_spaces ? SPACE_MARK : " ";
+    while (end - start >= width && !memcmp(out->items + end - width, space, width))
+        end -= width;
+    return end;
+}
+
+// Drops the spaces at the end. `last` is the last part that has anything else.
+static tm_status trim_traced(const normalizer *normalizer, editor *editor, logged_edit last) {
+    editor->out->count = end_of_visible(normalizer, editor->out, 0);
+    tm_ids *log = editor->log;
+    while (log->count && logged_edits(log)[count_edits(log) - 1].new_start >= editor->out->count)
+        log->count -= EDIT_SIZE;
+    return last.new_end > editor->out->count ? log_edit(log, last) : TM_OK;
+}
+
+static tm_status normalize_traced(const normalizer *normalizer, editor *editor) {
+    const substring space = {(const uint8_t *)" ", 1}, nothing = {space.bytes, 0};
+    const bool collapse = normalizer->collapse_spaces;
+    const uint8_t *text = editor->text;
+    size_t at = 0, length = editor->length;
+    for (rule_match part; collapse && at < length; at += part.used)
+        if ((part = next_part(normalizer, text + at, length - at)).length != 1 ||
+            *part.bytes != ' ')
+            break;
+    if (at == length)
+        return TM_OK;
+
+    logged_edit written, last_visible = {0};
+    TRY(write_part(normalizer, editor, 0, at, nothing, &written));
+    if (normalizer->add_space && !normalizer->add_at_end)
+        TRY(write_part(normalizer, editor, at, at, space, &written));
+    for (bool drop_space = collapse; at < length; at = written.end) {
+        rule_match part = next_part(normalizer, text + at, length - at);
+        while (drop_space && part.length && part.bytes[0] == ' ')
+            part.bytes++, part.length--;
+        if (part.length)
+            drop_space = collapse && part.bytes[part.length - 1] == ' ';
+        substring kept = {part.bytes, part.length};
+        TRY(write_part(normalizer, editor, at, at + part.used, kept, &written));
+        if (collapse &&
+            end_of_visible(normalizer, editor->out, written.new_start) > written.new_start)
+            last_visible = written;
+    }
+    if (collapse)
+        TRY(trim_traced(normalizer, editor, last_visible));
+    if (normalizer->add_space && normalizer->add_at_end)
+        TRY(write_part(normalizer, editor, length, length, space, &written));
+    return TM_OK;
+}
+
 // ---- As a stage
 
 typedef struct {
@@ -189,8 +270,9 @@ static void free_stage(stage *base) {
 static tm_status normalize(const stage *base, editor *editor) {
     tm_bytes *out = editor->out;
     TRY(reserve_bytes(out, 0));
-    TRY(sentencepiece_normalize(&((const sentencepiece *)base)->normalizer, editor->text,
-                                editor->length, out));
+    const normalizer *normalizer = &((const sentencepiece *)base)->normalizer;
+    TRY(editor->log ? normalize_traced(normalizer, editor)
+                    : sentencepiece_normalize(normalizer, editor->text, editor->length, out));
     return wrote_all(editor, out->items + out->count);
 }
 

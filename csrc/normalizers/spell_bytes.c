@@ -32,6 +32,7 @@ static tm_status spell(const stage *base, editor *editor) {
     for (const uint8_t *at = editor->text, *end = at + editor->length; at < end; at++) {
         uint8_t byte = *at;
         memcpy(out, self->spellings[byte], WIDEST_SPELLING);
+        TRY(log_spelling(editor, at - editor->text, out, self->widths[byte]));
         out += self->widths[byte];
     }
     return wrote_all(editor, out);

@@ -36,13 +36,15 @@ static void free_stage(stage *base) {
 }
 
 // A decomposed character is its combining class, its place and its code, so that sorting is stable.
-enum { CODE_WIDTH = 21, CLASS_SHIFT = 56, CODE_MASK = (1 << CODE_WIDTH) - 1 };
+// Above the code it counts the characters of the text that start in it, as tokenizers does.
+enum { CODE_WIDTH = 21, PLACE_SHIFT = 24, CLASS_SHIFT = 56, CODE_MASK = (1 << CODE_WIDTH) - 1 };
+enum { ONE_START = 1 << CODE_WIDTH, STARTS_MASK = (1 << PLACE_SHIFT) - ONE_START };
 
 static tm_status append_item(const unicode_form *form, uint32_t code, tm_bytes *work) {
     TRY(reserve_bytes(work, sizeof(uint64_t)));
     uint64_t class = entry_for(&form->classes, code) % TM_UNSTABLE;
     size_t place = work->count / sizeof(uint64_t);
-    ((uint64_t *)work->items)[place] = class << CLASS_SHIFT | place << CODE_WIDTH | code;
+    ((uint64_t *)work->items)[place] = class << CLASS_SHIFT | place << PLACE_SHIFT | code;
     work->count += sizeof(uint64_t);
     return TM_OK;
 }
@@ -100,7 +102,7 @@ static size_t compose(const unicode_form *form, uint64_t *items, size_t count) {
             starter && (starter + 1 == end || end[-1] >> CLASS_SHIFT < item >> CLASS_SHIFT);
         uint32_t joined = reaches ? composite(form, *starter, item) : 0;
         if (joined) {
-            *starter = joined;
+            *starter = joined + (*starter & STARTS_MASK) + (item & STARTS_MASK);
         } else {
             starter = item >> CLASS_SHIFT ? starter : end;
             *end++ = item;
@@ -109,23 +111,79 @@ static size_t compose(const unicode_form *form, uint64_t *items, size_t count) {
     return end - items;
 }
 
-static tm_status edit_run(const unicode_form *form, editor *editor, size_t start, size_t end) {
+// Leaves the items of the normalized run in editor->work.
+static tm_status normalize_run(const unicode_form *form, editor *editor, size_t start, size_t end,
+                               size_t *count) {
     tm_bytes *work = editor->work;
     work->count = 0;
     for (size_t at = start; at < end;) {
         character c = read_character(editor->text + at, end - at);
+        size_t first = work->count;
         TRY(decompose(form, c.code, work));
+        if (work->count > first)
+            *(uint64_t *)(work->items + first) |= ONE_START;
         at += c.width;
     }
     uint64_t *items = (uint64_t *)work->items;
-    size_t count = work->count / sizeof *items, length = 0;
-    order_marks(items, count);
-    if (form->composition_count)
-        count = compose(form, items, count);
+    *count = work->count / sizeof *items;
+    order_marks(items, *count);
+    if (form->composition_count && *count)
+        *count = compose(form, items, *count);
+    return TM_OK;
+}
+
+static tm_status edit_run(const unicode_form *form, editor *editor, size_t start, size_t end) {
+    size_t count, length = 0;
+    TRY(normalize_run(form, editor, start, end, &count));
+    tm_bytes *work = editor->work;
+    const uint64_t *items = (uint64_t *)work->items;
     for (size_t i = 0; i < count; i++) // in place, as an item is wider than any character
         length += write_character(work->items + length, items[i] & CODE_MASK);
     bool is_same = length == end - start && !memcmp(work->items, editor->text + start, length);
     return is_same ? TM_OK : edit(editor, start, end, (substring){work->items, length});
+}
+
+// For spans, each edit must be as short as can be. A part ends before a character that is no mark
+// and does not join it.
+static tm_status edit_parts(const unicode_form *form, editor *editor, size_t start, size_t end) {
+    for (size_t at = start, width, count; at < end; at += width) {
+        character c = read_character(editor->text + at, end - at);
+        width = c.width;
+        editor->work->count = 0;
+        TRY(decompose(form, c.code, editor->work));
+        uint64_t next = editor->work->count ? load64(editor->work->items) : 0;
+        if (at == start || next >> CLASS_SHIFT)
+            continue;
+        if (form->composition_count) {
+            TRY(normalize_run(form, editor, start, at, &count));
+            if (count && composite(form, ((uint64_t *)editor->work->items)[count - 1], next))
+                continue;
+        }
+        TRY(edit_run(form, editor, start, at));
+        start = at;
+    }
+    return edit_run(form, editor, start, end);
+}
+
+// Each new character takes the place of as many old ones as start in it, and stands for the first.
+static tm_status edit_as_tokenizers(const unicode_form *form, editor *editor, size_t at,
+                                    size_t end) {
+    size_t count;
+    TRY(normalize_run(form, editor, at, end, &count));
+    for (size_t i = 0; i < count; i++) {
+        uint64_t item = ((uint64_t *)editor->work->items)[i];
+        uint8_t bytes[WIDEST_CHARACTER];
+        substring new_text = {bytes, write_character(bytes, item & CODE_MASK)};
+        size_t starts = (item & STARTS_MASK) / ONE_START;
+        if (!starts)
+            TRY(edit(editor, at, at, new_text));
+        for (; starts && at < end; starts--, new_text.length = 0) {
+            size_t old = at;
+            at += read_character(editor->text + at, end - at).width;
+            TRY(edit(editor, old, at, new_text));
+        }
+    }
+    return TM_OK;
 }
 
 static tm_status edit_to_form(const stage *base, editor *editor) {
@@ -141,7 +199,12 @@ static tm_status edit_to_form(const stage *base, editor *editor) {
         }
         if (may_change) {
             size_t before = start ? previous_character(editor->text, start) : 0;
-            TRY(edit_run(form, editor, before > editor->done ? before : editor->done, end));
+            start = before > editor->done ? before : editor->done;
+            if (LIKELY(!editor->log))
+                TRY(edit_run(form, editor, start, end));
+            else
+                TRY((editor->as_tokenizers ? edit_as_tokenizers : edit_parts)(form, editor, start,
+                                                                              end));
         }
     }
     return TM_OK;

@@ -1,7 +1,7 @@
 // The twin of reference/pipeline/post_processors/space_filter.py.
 //
 // Tables: space, and spaced, a flag for each piece.
-#include "runtime/stage.h"
+#include "tracing/trace.h"
 
 typedef struct {
     stage base;
@@ -16,27 +16,32 @@ static tm_status build(stage *base, tables *tables) {
     return tables_checked(tables);
 }
 
-// Works in place, on one piece or more, and returns how many are left.
-static size_t drop_spaces(const space_filter *self, uint32_t *pieces, size_t count) {
+// Works in place, on one item or more, and returns how much is left. An item is `size` numbers, of
+// which the first is its piece.
+ALWAYS_INLINE size_t drop_spaces(const space_filter *self, uint32_t *items, size_t count,
+                                 size_t size) {
     const uint8_t *spaced = self->spaced;
-    uint32_t space = self->space, before = pieces[0];
-    size_t kept = 1;
-    for (size_t i = 1; i < count; i++) {
-        uint32_t piece = pieces[i];
-        pieces[kept] = piece;
-        kept += !(piece == space && i + 1 < count && spaced[before] & spaced[pieces[i + 1]]);
+    uint32_t space = self->space, before = items[0];
+    size_t kept = size;
+    for (size_t i = size; i < count; i += size) {
+        uint32_t piece = items[i];
+        memmove(items + kept, items + i, size * sizeof *items);
+        kept += size *
+                !(piece == space && i + size < count && spaced[before] & spaced[items[i + size]]);
         before = piece;
     }
     return kept;
 }
 
 static tm_status run(const stage *base, call *call, segment text) {
+    const space_filter *self = (const space_filter *)base;
     tm_ids *out = call->out;
     size_t first = out->count;
     TRY(pass_on(base, call, text));
-    if (out->count > first)
-        out->count =
-            first + drop_spaces((const space_filter *)base, out->items + first, out->count - first);
+    size_t count = out->count - first;
+    if (count)
+        out->count = first + (call->frame ? drop_spaces(self, out->items + first, count, TOKEN_SIZE)
+                                          : drop_spaces(self, out->items + first, count, 1));
     return TM_OK;
 }
 

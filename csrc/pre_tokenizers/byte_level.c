@@ -20,6 +20,7 @@ static tm_status spell(const stage *base, editor *editor) {
     uint8_t *out = editor->out->items;
     for (size_t at = 0; at < editor->length; at++) {
         uint16_t code = ((const byte_level *)base)->code_of[editor->text[at]];
+        TRY(log_spelling(editor, at, out, 1 + (code >= 0x80)));
         if (code >= 0x80)
             *out++ = 0xC0 | code >> 6;
         *out++ = code >= 0x80 ? 0x80 | (code & 0x3F) : code;

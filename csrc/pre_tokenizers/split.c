@@ -4,6 +4,7 @@
 // the part before is one and whether this one is. A behavior has one of the two at most.
 #include "patterns/pattern.h"
 #include "pre_tokenizers/splitter.h"
+#include "tracing/trace.h"
 
 typedef struct {
     stage base;
@@ -65,11 +66,27 @@ static tm_status pass_kept_parts(const job *job, size_t count) {
     return pass_window(job, (segment){copy->items, size, opens_text}, kept);
 }
 
+// Words that are traced must stay where they are.
+static tm_status pass_kept_extents(const job *job, size_t count) {
+    extent words[MOST_EXTENTS];
+    for (size_t i = 0, kept; i < count;) {
+        for (kept = 0; i < count && kept < MOST_EXTENTS; i++) {
+            words[kept] = (extent){job->bounds[i], job->bounds[i + 1]};
+            kept += !job->split->drops[(job->marks[i] & IN_MATCH) != 0];
+        }
+        TRY(pass_extents_on(&job->split->base, job->call, job->text, words, kept));
+    }
+    return TM_OK;
+}
+
 static tm_status pass_parts(job *job) {
     uint8_t *marks = job->split->ever_drops ? job->marks : NULL;
     for (size_t count; !job->search.is_done;) {
         TRY(next_parts(&job->search, job->bounds, marks, &count));
-        TRY(marks ? pass_kept_parts(job, count) : pass_window(job, job->text, count));
+        if (!marks)
+            TRY(pass_window(job, job->text, count));
+        else
+            TRY(job->call->frame ? pass_kept_extents(job, count) : pass_kept_parts(job, count));
     }
     return TM_OK;
 }

@@ -12,7 +12,8 @@ PyObject *raise_status(tm_status status) {
                             "the model is malformed, or is past the C core's limits of 16 million "
                             "pieces and 128 stages");
     case TM_TOO_LONG:
-        return PyErr_Format(PyExc_ValueError, "a text must be under 4 GiB; encode it in parts");
+        return PyErr_Format(PyExc_ValueError,
+                            "a text must be under 4 GiB, or 2 GiB for spans; encode it in parts");
     case TM_UNKNOWN_ID:
         return PyErr_Format(PyExc_LookupError, "an id is out of range");
     case TM_REFUSED:

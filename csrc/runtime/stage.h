@@ -49,6 +49,8 @@ typedef struct {
     unsigned flags;
     const tm_source *source; // NULL outside a batch
     size_t unchecked;        // bytes since the source was last asked whether to go on
+    const uint8_t *frame;    // NULL unless tokens are traced. See tracing/trace.h.
+    uint32_t word;           // the number of the next word, if they are
 } call;
 
 // The first member of each stage's own struct.

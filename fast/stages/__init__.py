@@ -16,7 +16,7 @@ from ...reference.pipeline.post_processors import FuseUnknown, PostProcessor, Sp
 from ...reference.pipeline.pre_tokenizers import Jieba
 from ..core import CStage, Handle, new_engine, uint32s
 from .added_tokens import compile_added_tokens
-from .fusing import fuse
+from .fusing import Fused, fuse
 from .in_python import NoTwinError
 from .models import compile_model, fits_cache
 from .normalizers import compile_normalizers
@@ -33,6 +33,8 @@ class Program(NamedTuple):
     follows_jieba: bool
     segmenter: CSegmenter | None
     """If so, the state of the process's jieba that this was compiled for."""
+    tracers: dict[bool, Handle | None]
+    """The chains of tracing.py that have been needed so far, by `as_tokenizers`."""
 
 
 def compile_pipeline(
@@ -41,26 +43,14 @@ def compile_pipeline(
     follows_jieba = Jieba(follows_process=True) in pipeline.pre_tokenizers
     segmenter = process_segmenter() if follows_jieba else None
     numbering, fused = Numbering(pipeline), fuse(pipeline)
-    template = {
-        "before": uint32s(map(numbering.of_entry, pipeline.template.before)),
-        "after": uint32s(map(numbering.of_entry, pipeline.template.after)),
-    }
-    text_stages = [
-        *compile_added_tokens(pipeline.added_tokens, numbering),
-        *compile_normalizers(fused.normalizers, fused.spelling),
-        *compile_added_tokens(pipeline.normalized_tokens, numbering),
-    ]
+    outer = outer_stages(pipeline, fused, numbering)
     word_stages = compile_pre_tokenizers(fused, segmenter)
     if not fits_cache(fused.model):
         word_stages = [stage for stage in word_stages if stage.name != "cache"]
     model = compile_model(fused.model, fused.spelling, numbering)  # which may number more pieces
     if fused.restarts_at_spaces:
         model = CStage("running_unigram", {**model.tables, "precise": True})
-    on_ids = [
-        _post_processor(stage, numbering)
-        for stage in reversed(fused.post_processors + pipeline.post_processors)
-    ]
-    chain = [CStage("template", template), *text_stages, *on_ids, *word_stages, model]
+    chain = [*outer, *word_stages, model]
 
     in_python = [stage.tables["cause"] for stage in chain if stage.name == "callback"]
     if in_python and not follows_jieba:  # to leave an edited jieba to itself is no news
@@ -71,7 +61,23 @@ def compile_pipeline(
             stacklevel=5,
         )
     handle = new_engine(chain, len(numbering.pieces))
-    return Program(handle, numbering, bool(in_python), follows_jieba, segmenter)
+    return Program(handle, numbering, bool(in_python), follows_jieba, segmenter, {})
+
+
+def outer_stages(pipeline: Pipeline, fused: Fused, numbering: Numbering) -> list[CStage]:
+    """Return all that stands before the pre-tokenizers. The template is first."""
+    template = {
+        "before": uint32s(map(numbering.of_entry, pipeline.template.before)),
+        "after": uint32s(map(numbering.of_entry, pipeline.template.after)),
+    }
+    on_ids = reversed(fused.post_processors + pipeline.post_processors)
+    return [
+        CStage("template", template),
+        *compile_added_tokens(pipeline.added_tokens, numbering),
+        *compile_normalizers(fused.normalizers, fused.spelling),
+        *compile_added_tokens(pipeline.normalized_tokens, numbering),
+        *(_post_processor(stage, numbering) for stage in on_ids),
+    ]
 
 
 def _post_processor(stage: PostProcessor, numbering: Numbering) -> CStage:

@@ -46,7 +46,8 @@ class Fused(NamedTuple):
     """Whether a unigram model does the last split's work: see csrc/models/running_unigram.c."""
 
 
-def fuse(pipeline: Pipeline) -> Fused:
+def fuse(pipeline: Pipeline, *, traced: bool = False) -> Fused:
+    """If `traced`, leave out the shortcuts that hide the words, or where text came from."""
     plain = Fused(pipeline.normalizers, _without_idle_split(pipeline), pipeline.model)
     sees_normalized_text = bool(pipeline.normalized_tokens.by_text)
     match plain.normalizers, plain.pre_tokenizers, plain.model:
@@ -61,20 +62,21 @@ def fuse(pipeline: Pipeline) -> Fused:
         case normalizers, splits, WordPieceModel() if (
             normalizers in BERT_NORMALIZERS
             and splits in (BERT, OLDER_BERT)
-            and not sees_normalized_text
+            and not (sees_normalized_text or traced)
         ):
             # The cache then takes words as they are written, and few need to be normalized.
             return plain._replace(normalizers=(), late_normalizers=normalizers)
         case (SentencePieceNormalizer(settings),), (), ScoredBpeModel() | UnigramModel() as model:
             # An unknown mark would fall back to three ids, for which one byte has no room.
             if settings.mark_spaces and SPACE_MARK in model.vocab and not sees_normalized_text:
-                return plain._replace(spelling=Spelling.SHORT_MARKS)
+                return plain if traced else plain._replace(spelling=Spelling.SHORT_MARKS)
         case (*earlier, last), (), model if last == MARK and not sees_normalized_text:
             if takes_short_marks(pipeline):
                 return Fused((*earlier, UNMARK), (), model, Spelling.SHORT_MARKS)
         case normalizers, stages, model if short := with_short_marks(stages):
             if takes_short_marks(pipeline):
-                return _with_running_sum(Fused(normalizers, short, model, Spelling.SHORT_MARKS))
+                fused = Fused(normalizers, short, model, Spelling.SHORT_MARKS)
+                return fused if traced else _with_running_sum(fused)
     return plain
 
 

@@ -52,6 +52,21 @@ def compile_pre_tokenizers(fused: Fused, segmenter: CSegmenter | None) -> list[C
     return [*chain, *within_words, CACHE]
 
 
+def compile_traced_pre_tokenizers(
+    fused: Fused, segmenter: CSegmenter | None, placing: CStage
+) -> list[CStage]:
+    """The stage that places tokens must see the true words, so other cuts come after it."""
+    stages = fused.pre_tokenizers
+    if stages in (BERT, OLDER_BERT):
+        chain = [CStage("bert", {"classes": bert_classes(False, False, stages == OLDER_BERT)})]
+    else:
+        chain = _twins(stages, segmenter)
+    if isinstance(fused.model, UnigramModel) and not fused.model.precise:
+        return [*chain, placing, UNJOINED]
+    has_words = any(isinstance(stage, Splitter) for stage in stages)
+    return [*chain, placing, CACHE] if has_words else [*chain, placing, UNJOINED, CACHE]
+
+
 def _leaves_room(stage: PreTokenizer, fused: Fused) -> bool:
     """Whether a word still has at most one id for each of its bytes, as the cache needs."""
     match stage, fused.model:

@@ -60,8 +60,11 @@ class TokenFinder:
     def may_match(self, parse_special: bool) -> bool:
         return bool(self.by_text) if parse_special else not self._all_special
 
-    def find(self, text: str, parse_special: bool) -> Iterator[Found]:
-        """Yield the tokens and the text between them, less the whitespace that they swallow."""
+    def find(self, text: str, parse_special: bool, *, widely: bool = False) -> Iterator[Found]:
+        """Yield the tokens and the text between them.
+
+        The whitespace that a token swallows is left out or, if `widely`, counts as part of it.
+        """
         done = place = 0
         while self.may_match(parse_special) and (match := self._next_match(text, place)):
             start, end, token = match
@@ -77,7 +80,7 @@ class TokenFinder:
                     after = _after_whitespace(text, end)
                 if done < before:
                     yield Found(done, before, None)
-                yield Found(start, end, token)
+                yield Found(before, after, token) if widely else Found(start, end, token)
                 done = place = after
         if done < len(text):
             yield Found(done, len(text), None)

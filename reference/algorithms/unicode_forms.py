@@ -59,7 +59,7 @@ def compose(text: str, form: Form) -> str:
     for character in text:
         if starter is not None:
             reaches = starter == len(result) - 1 or class_of(result[-1]) < class_of(character)
-            if reaches and (joined := _composite(form, result[starter], character)):
+            if reaches and (joined := composite(form, result[starter], character)):
                 result[starter] = joined
                 continue
         if class_of(character) == 0:
@@ -91,14 +91,14 @@ def _is_boundary(text: str, start: int, end: int, form: Form) -> bool:
     following = decompose(text[end], form)[0]
     if _class(form, following) > 0:
         return False
-    return not (form.composes and _composite(form, normalize(text[start:end], form)[-1], following))
+    return not (form.composes and composite(form, normalize(text[start:end], form)[-1], following))
 
 
 def _class(form: Form, character: str) -> int:
     return combining_classes(form).get(ord(character), 0)
 
 
-def _composite(form: Form, first: str, second: str) -> str | None:
+def composite(form: Form, first: str, second: str) -> str | None:
     return composites(form).get(first + second) or hangul.composite(first, second)
 
 

@@ -12,7 +12,7 @@ So `ab?c` is taken out too, and, being no token, is encoded as a text of its own
 """
 
 import re
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import islice
 from typing import Self
@@ -60,19 +60,23 @@ class AddedTokens(Stage):
         return list(_near_misses(self.by_text)) if self.near_misses else []
 
     @lazy
-    def _finder(self) -> TokenFinder:
+    def finder(self) -> TokenFinder:
         tokens = self.tokens
         if self.strips_afterwards:
             tokens = tuple(token._replace(lstrip=False, rstrip=False) for token in tokens)
         return TokenFinder(tokens, self.decoys)
 
     def may_match(self, parse_special: bool) -> bool:
-        return self._finder.may_match(parse_special)
+        return self.finder.may_match(parse_special)
 
     def apply(self, segment: Segment, parse_special: bool) -> list[Segment]:
-        found = list(self._finder.find(segment.text, parse_special))
+        found = list(self.finder.find(segment.text, parse_special))
         if self.strips_afterwards:
             found = self._stripped(segment.text, found)
+        return self.parted(segment, found)
+
+    @staticmethod
+    def parted(segment: Segment, found: Iterable[Found]) -> list[Segment]:
         return [
             segment.slice(start, end, token and Entry(token.piece, token.id))
             for start, end, token in found

@@ -1,9 +1,9 @@
 """The stages in their order, and how a text goes through them."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
-from itertools import chain, takewhile
+from itertools import chain, count, takewhile
 
 from ..fork_safety import lazy
 from .added_tokens import AddedTokens
@@ -12,7 +12,7 @@ from .decoders import Decoder, Fragment
 from .models import Model
 from .normalizers import Normalizer
 from .post_processors import PostProcessor
-from .pre_tokenizers import EachWord, PreTokenizer, pre_tokenize
+from .pre_tokenizers import EachWord, PreTokenizer, Split, pre_tokenize
 from .segment import Segment
 from .stage import Stage
 from .template import Template
@@ -53,12 +53,14 @@ class Pipeline:
         """Run all the stages. If `traced`, each token's start and end are places in `text`."""
         tokenize = cache(self.model.tokenize)  # most words of a long text come more than once
         tokens: list[Token] = []
+        numbers = count()
         for segment in self.segments(Segment.of(text, traced=traced), parse_special):
             if segment.token:
-                tokens += _placed([Token(*segment.token, 0, len(segment.text))], segment)
+                whole = Token(*segment.token, 0, len(segment.text))
+                tokens += _placed([whole], segment, next(numbers))
             else:
                 words = pre_tokenize([segment], self.pre_tokenizers)
-                tokens += self.tokens_of_words(words, tokenize)
+                tokens += self.tokens_of_words(words, tokenize, numbers)
         return self.template.around(tokens, len(text)) if add_special else tokens
 
     def segments(self, text: Segment, parse_special: bool) -> Iterator[Segment]:
@@ -71,14 +73,29 @@ class Pipeline:
                 yield from self.normalized_tokens.apply(normalized, parse_special)
 
     def tokens_of_words(
-        self, words: Iterable[Segment], tokenize: Callable[[str], list[Token]] | None = None
+        self,
+        words: Iterable[Segment],
+        tokenize: Callable[[str], list[Token]] | None = None,
+        numbers: Iterable[int] | None = None,
     ) -> list[Token]:
         """Run the model and the post-processors on the words of one segment."""
         tokenize = tokenize or self.model.tokenize
-        tokens = [token for word in words for token in _placed(tokenize(word.text), word)]
+        tokens: list[Token] = []
+        for word, number in zip(words, numbers or count(), strict=False):
+            tokens += _placed(tokenize(word.text), word, number)
         for stage in self.post_processors:
             tokens = stage.apply(tokens)
         return tokens
+
+    @lazy
+    def for_tracing(self) -> "Pipeline":
+        """The same ids, with the words that the model's file means. See Split.follows_bytes."""
+        stages = self.pre_tokenizers
+        for at, stage in enumerate(stages):
+            if isinstance(stage, Split) and stage.follows_bytes:
+                moved = (s.on_spelled_bytes for s in stages[at:-1] if isinstance(s, Split))
+                return replace(self, pre_tokenizers=(*stages[:at], stages[-1], *moved))
+        return self
 
     # ---- The vocabulary
 
@@ -128,7 +145,13 @@ class Pipeline:
 
     def cut_rule(self, *, parse_special: bool) -> CutRule | None:
         """Return where a long text may be cut. See cutting.py."""
-        rule = self.model.cut_rule()
+        return self._rule_from(self.model.cut_rule(), parse_special)
+
+    def prefix_rule(self, *, parse_special: bool) -> CutRule | None:
+        """Return where the ids before a cut are the same, whatever happens to those after it."""
+        return self._rule_from(self.model.prefix_rule(), parse_special)
+
+    def _rule_from(self, rule: CutRule | None, parse_special: bool) -> CutRule | None:
         for pre_tokenizer in reversed(self.pre_tokenizers):
             rule = pre_tokenizer.cut_rule(rule)
         for post_processor in self.post_processors:
@@ -139,8 +162,8 @@ class Pipeline:
         return rule and self.added_tokens.cut_rule(rule, parse_special)
 
 
-def _placed(tokens: list[Token], word: Segment) -> list[Token]:
+def _placed(tokens: list[Token], word: Segment, number: int) -> list[Token]:
     """Turn places in a traced word into places in the text."""
     if not word.origins:
         return tokens
-    return [Token(piece, id_, *word.origin(start, end)) for piece, id_, start, end in tokens]
+    return [Token(t.piece, t.id, *word.origin(t.start, t.end), number) for t in tokens]

@@ -49,13 +49,14 @@ class Segment(NamedTuple):
 
     def edited(self, editors: Iterable[Callable[[str], Iterable[Edit]]]) -> "Segment":
         """Apply each one's edits in turn. New characters come from those that they replace."""
-        segment = self
+        segment = last_with_text = self
         for edits_of in editors:
             edits = list(edits_of(segment.text))
             origins: list[Span] = []
             done = 0
+            last_with_text = segment if segment.text else last_with_text
             for start, end, new in edits if self.origins else ():
-                origin = (segment if segment.text else self).origin(start, end)
+                origin = last_with_text.origin(start, end)
                 origins += [*segment.origins[done:start], *[origin] * len(new)]
                 done = end
             origins += segment.origins[done:]

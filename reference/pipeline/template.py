@@ -44,6 +44,12 @@ class Template:
         type_ids = self.type_ids or [0] * len(slots)
         return tuple(s._replace(type_id=t) for s, t in zip(slots, type_ids, strict=True))
 
+    @property
+    def for_pair(self) -> tuple[Slot, ...]:
+        """A model with no `pair` gets each text in its single template, the second of type 1."""
+        second = (Slot("B" if content == "A" else content, 1) for content, _ in self.single)
+        return self.pair or (*self.single, *second)
+
     def around(self, tokens: list[Token], text_length: int) -> list[Token]:
         """What is added stands for no characters, at the start or at the end of the text."""
         before = (Token(*entry, 0, 0) for entry in self.before)

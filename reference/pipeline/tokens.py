@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+NO_WORD = -1
+
 
 class Entry(NamedTuple):
     """A line of the vocabulary."""
@@ -18,3 +20,5 @@ class Token(NamedTuple):
     id: int | None
     start: int
     end: int
+    word: int = NO_WORD
+    """If traced, the number of its word in the text. An added token counts as a word."""

@@ -68,6 +68,7 @@ def test_truncate_gives_the_longest_prefix_that_fits(any_tokenizer):
     def check(text, n, options):
         assume(n >= any_tokenizer.count("", **options))
         ends = [0, *(end for _, end in any_tokenizer.spans(text, **options)[:n])]
+        ends.append(len(text))
         fitting = [end for end in ends if len(any_tokenizer.encode(text[:end], **options)) <= n]
         assert any_tokenizer.truncate(text, n, **options) == text[: max(fitting)]
 

@@ -6,6 +6,7 @@ from contextlib import suppress
 
 import pytest
 from hf_files import BYTE_PIECES, Trio, byte_level, file_of, numbered, part, replace, save, token
+from tracing import traced
 
 from tokenmirror import fast, reference
 from tokenmirror.explain import explain
@@ -227,7 +228,8 @@ def _check_text(trio, text, special):
     slow, quick = trio.halves
     assert quick.encode_batch([text, text], **options).tolist() == [expected] * 2
     assert slow.pieces(text, **options) == quick.pieces(text, **options)
-    spans = quick.spans(text, **options)
+    spans, *_ = found = traced(quick, text, **options)
+    assert found == traced(slow, text, **options), text
     assert len(spans) == len(expected)
     assert all(0 <= start <= end <= len(text) for start, end in spans)
     explain(pipeline_of(slow), text[:40], **options)

@@ -71,7 +71,7 @@ def _after_byte_level(node: Node) -> Split:
     """The oracle takes only splits on ASCII's digits here, and runs them before the spelling."""
     if node.type == "Digits":
         each = node.get("individual_digits", bool, False)
-        return Split(Pattern("[0-9]"), "Isolated" if each else "Contiguous")
+        return Split(Pattern("[0-9]"), "Isolated" if each else "Contiguous", follows_bytes=True)
     if node.type == "Split" and re.fullmatch(r"(\[0-9\])+", (stage := _split(node)).pattern.source):
         return stage
     raise node.unsupported(f"{node.type!r:.40} after ByteLevel")

@@ -81,6 +81,10 @@ class Model(Stage, ABC):
         """Return where a word may be cut."""
         return None
 
+    def prefix_rule(self) -> CutRule | None:
+        """Return where a word may be cut if only the tokens before the cut matter."""
+        return self.cut_rule()
+
     def explain(self, words: Iterable[str]) -> list[Panel]:
         """Draw how these words become pieces."""
         return []

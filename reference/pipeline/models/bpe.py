@@ -4,7 +4,7 @@ algorithms/merge.py explains it. After `ByteLevel` a word's characters are its b
 then byte-level BPE.
 
 >>> model = BpeModel({"a": 0, "b": 1, "ab": 2}, {("a", "b"): 0})
->>> [tuple(token) for token in model.tokenize("aab")]
+>>> [token[:4] for token in model.tokenize("aab")]
 [('a', 0, 0, 1), ('ab', 2, 1, 3)]
 
 Some models mark where a piece stands in its word. CLIP's last character has a suffix:

@@ -11,6 +11,7 @@ from itertools import groupby, islice
 
 from ...algorithms.unigram import Unigram, best_last_edges, best_path
 from ...fork_safety import lazy
+from ..cutting import CutRule, pairs_in
 from ..drawings.panel import Panel
 from ..drawings.paths import lattice_panel
 from ..tokens import Token
@@ -66,6 +67,13 @@ class UnigramModel(Model):
 
     def missing(self, piece: str) -> Exception:
         return ValueError("the text has a character without a piece, and the model has no unk_id")
+
+    def prefix_rule(self) -> CutRule:
+        # Every path passes a place that no piece reaches across. The sum so far can change how
+        # later ones round, but nothing later changes the best way there.
+        inside = pairs_in(self.vocab)
+        in_unknown = self.fallback.unknown.piece if self.fallback.unknown else ""
+        return lambda a, b: a in self.vocab and a not in in_unknown and (a, b) not in inside
 
     def explain(self, words: Iterable[str]) -> list[Panel]:
         lattice = self._unigram.lattice

@@ -1,7 +1,7 @@
 """SentencePiece gives one id for a whole run of unknown text, even across the ends of words.
 
 >>> FuseUnknown(0).apply([Token("<unk>", 0, 0, 1), Token("<unk>", 0, 1, 2)])
-[Token(piece='<unk>', id=0, start=0, end=2)]
+[Token(piece='<unk>', id=0, start=0, end=2, word=-1)]
 """
 
 from dataclasses import dataclass
@@ -32,6 +32,6 @@ class FuseUnknown(PostProcessor):
         # The token that ends with `a` must be known, whatever stands before it. That is so if `a`
         # is a piece, in a model that can be cut within a word and so builds on its characters.
         model = pipeline.model
-        if pipeline.pre_tokenizers or model.cut_rule() is None:
+        if pipeline.pre_tokenizers:
             return None
         return lambda a, b: a in model.vocab and rule(a, b)

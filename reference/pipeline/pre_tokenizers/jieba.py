@@ -36,10 +36,15 @@ class Jieba(Splitter):
         return end_to_end(filter(None, self.words(text)))
 
     def cut_rule(self, later: CutRule | None) -> CutRule | None:
-        if self.follows_process and (jieba := imported_jieba()) and not has_stock_patterns(jieba):
+        if not self._has_stock_blocks():
             return None
         # Each block is read apart, and a character outside the blocks is a word, or ends CRLF.
-        return lambda a, b: a != "\r" and not BLOCK.match(a)
+        return lambda a, b: a != "\r" and not BLOCK.match(a) and self._has_stock_blocks()
+
+    def _has_stock_blocks(self) -> bool:
+        """A program can change that at any time, even while it holds a cut rule."""
+        jieba = imported_jieba() if self.follows_process else None
+        return not jieba or has_stock_patterns(jieba)
 
     def check_same_elsewhere(self) -> None:
         if self.follows_process and (jieba := imported_jieba()) and not is_stock(jieba):

@@ -19,7 +19,7 @@ The patterns of byte-level models match every part of a text, so each match is a
 """
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from typing import Self
 
@@ -42,6 +42,9 @@ class Split(Splitter):
     behavior: str = "Isolated"
     invert: bool = False
     """Whether matches and the text between them change roles."""
+    follows_bytes: bool = field(default=False, compare=False)
+    """Whether it stands in for a `Digits` after `ByteLevel`, which also takes the bytes that are
+    spelled `²` or `½` for digits. That makes more words, but no other ids."""
 
     def __post_init__(self) -> None:
         if self.behavior not in BEHAVIORS:
@@ -57,6 +60,10 @@ class Split(Splitter):
         """The character that this splits before, if that is all that it does."""
         last = self.pattern.source[-1:]
         return last if last and self == Split.before(last) else None
+
+    @property
+    def on_spelled_bytes(self) -> "Split":
+        return Split(Pattern("[0-9²³¹¼½¾]"), self.behavior) if self.follows_bytes else self
 
     @property
     def has_unicode_classes(self) -> bool:

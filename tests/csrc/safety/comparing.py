@@ -1,6 +1,7 @@
 """Every call into the core, held to the reference's result or error."""
 
 import numpy as np
+from tracing import columns, python_allowed, traced
 
 from .choices import FRAGMENTS
 
@@ -20,6 +21,15 @@ def same(pair, call, shown):
     return expected
 
 
+def compare_tracing(pair, choices, text, options):
+    text, n = text[:300], choices.below(12)
+    same(pair, lambda each: traced(each, text, **options), text)
+    rows = {"pairs": [text], "max_length": n + 8, "stride": choices.pick([None, 0, 2]), **options}
+    with python_allowed():
+        same(pair, lambda each: columns(each.encode_batch([text[:2]], spans=True, **rows)), text)
+        same(pair, lambda each: each.truncate(text, n, **options), text)
+
+
 def compare_calls(pair, choices, alphabet=FRAGMENTS):
     """`pair` has one model in the reference and in fast."""
     quick, text = pair[1], choices.text(alphabet)
@@ -32,6 +42,7 @@ def compare_calls(pair, choices, alphabet=FRAGMENTS):
         same(pair, lambda each: each.encode_batch(["a", text], **options).tolist(), text)
         ids = []
     same(pair, lambda each: each.pieces(text[:50]), text[:50])
+    compare_tracing(pair, choices, text, options)
 
     def any_id():
         return choices.below(quick.vocab_size + 1) if choices.below(32) else choices.pick(ODD_IDS)

@@ -89,7 +89,7 @@ def model_tables(choices):
     """Damage the tables behind the file readers' checks. C must refuse them, or stay in bounds."""
     load, alphabet = _loader(choices)
     as_buffer = core.as_buffer
-    victims, tables = choices.several(partial(choices.below, 96), 3), count()
+    victims, tables = choices.several(partial(choices.below, 160), 3), count()
 
     def damaged(table):
         if next(tables) not in victims:
@@ -105,6 +105,7 @@ def model_tables(choices):
         tokenizer = load(fast)
         tokenizer.decode(choices.several(partial(choices.below, tokenizer.vocab_size or 1), 8))
         tokenizer.decode(tokenizer.encode(choices.text(alphabet), parse_special=choices.flag()))
+        tokenizer._engine.trace_batch([choices.text(alphabet)], as_tokenizers=choices.flag())
 
 
 def jieba_dictionary(choices):
