@@ -3,7 +3,7 @@
 `engine`, `decoder`, `jieba`, `out` and `ends` are addresses, and `encoding` is a `tm_encoding`.
 """
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any, TypeVar, overload
 
 _Label = TypeVar("_Label")
@@ -47,8 +47,25 @@ def encode_batch(
 ) -> None:
     """Fill `out` and `ends` as `tm_encode_batch` does."""
 
-def decode(decoder: int, pieces: object, errors: str, /) -> str:
-    """`pieces` is a list of int or a buffer of uint32. One that is no piece is a LookupError."""
+def decode(
+    decoder: int, ids: object, errors: str, skip_special: bool, skip_unknown: bool, /
+) -> str:
+    """`ids` is a list of int or a buffer of uint32. Anything else in it is a LookupError."""
+
+def new_stream(
+    decoder: int,
+    errors: str,
+    check: Callable[[list[Any]], list[int]],
+    skip_special: bool,
+    skip_unknown: bool,
+    prompt: object,
+    /,
+) -> tuple[Callable[..., str], Callable[[], str], Callable[[], Any]]:
+    """Return the stream's `push`, its `flush`, and a function that gives these three for a copy.
+
+    `prompt` is like the ids of `decode`. `check` is given an id that C cannot take, in a list. It
+    raises, or returns the list with a plain int or with none.
+    """
 
 def cut(jieba: int, text: str, /) -> list[str]:
     """Return jieba's words."""

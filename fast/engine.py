@@ -9,14 +9,12 @@ from contextlib import contextmanager
 from typing import Any
 
 from ..reference.batch import Batch
-from ..reference.engine import Engine
 from ..reference.fork_safety import NO_FORK, lazy
-from ..reference.ids import Ids, ids_among
 from ..reference.pipeline import Entry, Pipeline, Segment, Span
 from ..reference.pipeline.pre_tokenizers import pre_tokenize
 from .core import Handle, ffi, lib, native
+from .decoding import CDecoding
 from .stages import Program, compile_pipeline
-from .stages.decoders import CDecoder, compile_decoders
 from .stages.jieba_state import current_segmenter
 
 _encode = native.encode
@@ -25,7 +23,7 @@ TOKEN_SIZE = 4
 """A tracer gives for each piece its number, its start, its end and its word."""
 
 
-class CEngine(Engine):
+class CEngine(CDecoding):
     def __init__(self, pipeline: Pipeline) -> None:
         super().__init__(pipeline)
         self._program = compile_pipeline(pipeline)
@@ -208,39 +206,6 @@ class CEngine(Engine):
     @lazy
     def _entries(self) -> tuple[Entry, ...]:
         return tuple(map(Entry, self._pieces, self._ids))
-
-    def decode(self, ids: Ids, refused: tuple[type, ...] = ()) -> str:
-        if (decoder := self._decoder) is None:
-            return super().decode(ids, refused)
-        if self._numbers_are_ids and (numbers := _as_numbers(ids)) is not None:
-            try:
-                return native.decode(decoder.handle, numbers, decoder.errors)
-            except LookupError:
-                pass  # an unknown id, or one that is no plain int
-        known = ids_among(self.pipeline.piece_of, ids, refused)
-        numbers = list(map(self._numbering.number_of_id.__getitem__, known))
-        try:
-            return native.decode(decoder.handle, numbers, decoder.errors)
-        except LookupError:
-            pass  # a decoder has put in a piece that the vocabulary lacks
-        return super().decode(known)
-
-    @lazy
-    def _decoder(self) -> CDecoder | None:
-        """Made on first use, since it respells every piece."""
-        return compile_decoders(self.pipeline, self._numbering)
-
-
-def _as_numbers(ids: Any) -> Any:
-    """Return ids in a form that C reads without a Python step for each, if they have one."""
-    if type(ids) is list:
-        return ids
-    if getattr(ids, "ndim", None) != 1:
-        return list(ids) if type(ids) is tuple else None
-    if type(ids).__module__ == "numpy" and ids.dtype.kind in "iu":
-        numbers = ids.astype("uint32", order="C", copy=False)
-        return numbers if numbers is ids or (numbers == ids).all() else None
-    return ids.tolist() if hasattr(ids, "tolist") else None
 
 
 def _flags(parse_special: bool, add_special: bool) -> int:

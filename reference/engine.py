@@ -5,10 +5,11 @@ from typing import TYPE_CHECKING
 
 from .batch import Batch, batch_of
 from .fork_safety import NO_FORK, lazy
-from .ids import Ids, ids_among
+from .ids import NO_SKIPS, Ids, Skips
 from .pipeline import Pipeline, Span, Token
 from .pipeline.cutting import CutRule
 from .pipeline.decoders import Chain
+from .streaming import StreamDecoder, ids_to_decode
 
 if TYPE_CHECKING:
     from .trimming import SpaceCounter
@@ -108,11 +109,14 @@ class Engine:
         """Encode text that need not be UTF-8. Only SentencePiece's normalizer can read that."""
         return self._ids_of(self.pipeline.tokens(text.decode(errors="surrogateescape")))
 
-    def decode(self, ids: Ids, refused: tuple[type, ...] = ()) -> str:
+    def decode(self, ids: Ids, refused: tuple[type, ...] = (), skips: Skips = NO_SKIPS) -> str:
         """Run the decoders' stream to its end. `refused` is as in `ids_among`."""
         pipeline, stream = self.pipeline, Chain(self.pipeline.decoders)
-        known = ids_among(pipeline.piece_of, ids, refused)
+        known = ids_to_decode(pipeline, ids, skips, refused)
         return "".join([stream.push(pipeline.fragment_of(id_)) for id_ in known]) + stream.flush()
+
+    def stream_decoder(self, prompt: Ids = (), skips: Skips = NO_SKIPS) -> StreamDecoder:
+        return StreamDecoder(self.pipeline, prompt, skips)
 
     def tokens(
         self, text: str, parse_special: bool, add_special: bool, *, traced: bool = False

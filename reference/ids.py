@@ -1,10 +1,32 @@
 """The ids that a caller gives to be decoded, in whichever container."""
 
-from collections.abc import Container, Iterable
-from typing import Any
+from collections.abc import Container, Iterable, Mapping
+from itertools import pairwise
+from typing import Any, Literal, NamedTuple, Self
+
+from .batch import Batch
 
 Ids = Iterable[int] | Any
 """A list of ids, or a numpy array or torch tensor of them."""
+
+
+Unknown = Literal["raise", "skip"]
+
+
+class Skips(NamedTuple):
+    """Which ids are left out before the decoders see any."""
+
+    special: bool = False
+    unknown: bool = False
+
+    @classmethod
+    def of(cls, skip_special: bool, unknown: Unknown) -> Self:
+        if unknown not in ("raise", "skip"):
+            raise ValueError(f'unknown must be "raise" or "skip", not {unknown!r}')
+        return cls(bool(skip_special), unknown == "skip")
+
+
+NO_SKIPS = Skips()
 
 
 class UnknownIdError(ValueError):
@@ -18,16 +40,30 @@ def id_list(ids: Ids) -> list[int]:
         raise TypeError(f"ids must be a list, an array or a tensor, not {type(plain).__name__}")
     listed = [id_.tolist() if hasattr(id_, "tolist") else id_ for id_ in plain]
     if any(isinstance(id_, list) for id_ in listed):
-        raise TypeError("ids must have one dimension; decode the rows of a batch one by one")
+        raise TypeError("ids must have one dimension; for the rows of a batch, use decode_batch")
     return listed
 
 
-def ids_among(known: Container[int], ids: Ids, refused: tuple[type, ...] = ()) -> list[int]:
+def id_rows(rows: Batch | Iterable[Ids]) -> Iterable[Ids]:
+    if isinstance(rows, Batch):
+        return (rows.ids[start:end] for start, end in pairwise(rows.offsets.tolist()))
+    if not isinstance(rows, str | bytes | Mapping) and isinstance(rows, Iterable):
+        listed = list(rows)
+        if not (listed and (isinstance(listed[0], int) or getattr(listed[0], "ndim", 1) == 0)):
+            return listed
+    raise TypeError("decode_batch takes a Batch, a matrix or lists of ids; for one row, use decode")
+
+
+def ids_among(
+    known: Container[int], ids: Ids, refused: tuple[type, ...] = (), *, skips_unknown: bool = False
+) -> list[int]:
     """Python takes True and 1.0 for 1. `refused` has those of their types that may not be ids."""
-    listed = id_list(ids)
-    for id_ in listed:
+    kept = []
+    for id_ in id_list(ids):
         if isinstance(id_, refused):
             raise TypeError(f"{id_!r} is not an id: ids are integers, not {type(id_).__name__}")
-        if id_ not in known:
+        if id_ in known:
+            kept.append(id_)
+        elif not (skips_unknown and isinstance(id_, int)):
             raise UnknownIdError(id_)
-    return listed
+    return kept

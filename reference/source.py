@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from types import MappingProxyType
 from typing import Any, NamedTuple, Self
 
+from .additions import NO_ADDITIONS, Additions
 from .formats.folder.settings import FolderSettings
 from .formats.folder.tokens import with_folder_tokens
 from .formats.folder.unapplied import warn_of_unapplied
@@ -16,8 +17,10 @@ from .pickling import check_stamp, stamped
 from .pipeline import Pipeline
 
 NO_FILES: Files = MappingProxyType({})
-FORMAT = 2
-"""Format 1 has only a kind, files and `corrected`, and is still written where those are all."""
+FORMAT = 3
+"""Format 1 has a kind, files and `corrected`; 2 also a folder and options; 3 also additions. The
+earliest that can hold a source is written."""
+FIELDS_SINCE = {"folder": 2, "additions": 3}
 FIRST_KINDS = ("hf", "sentencepiece", "byte-bpe", "cpm", "sapnous")
 
 
@@ -31,6 +34,7 @@ class Source(NamedTuple):
     """The settings files beside the model's own. They are no part of the model's hash."""
     pattern: str | None = None
     special_tokens: Mapping[str, int] | None = None
+    additions: Additions = NO_ADDITIONS
 
     @classmethod
     def find(
@@ -64,7 +68,11 @@ class Source(NamedTuple):
         return [file.name for file in (*self.files.values(), *self.folder.values())]
 
     def read(self) -> tuple[Pipeline, Self]:
-        """Return the pipeline, and this source less a folder that changes nothing."""
+        pipeline, source = self.read_files()
+        return self.additions.apply(pipeline), source
+
+    def read_files(self) -> tuple[Pipeline, Self]:
+        """Return the pipeline before additions, and this source less a folder that does nothing."""
         kind = KINDS[self.kind]
         if refused := [name for name in self.options if name not in kind.options]:
             raise ValueError(
@@ -84,23 +92,30 @@ class Source(NamedTuple):
 
     def beyond_files(self) -> dict[str, Any]:
         """Say what decides the ids beside the kind, the files and `corrected`. Mostly, nothing."""
-        return self.options | ({"folder": file_hashes(self.folder)} if self.folder else {})
+        folder = {"folder": file_hashes(self.folder)} if self.folder else {}
+        return self.options | folder | self._stored_additions
+
+    @property
+    def _stored_additions(self) -> dict[str, Any]:
+        return {} if self.additions == NO_ADDITIONS else {"additions": self.additions.as_data()}
 
     def stamp(self, files: object, folder: object) -> dict[str, Any]:
         """Return the source as plain data, with what stands for each group of files."""
         state = stamped(kind=self.kind, files=files, corrected=self.corrected)
-        if self.kind in FIRST_KINDS and not self.folder:
+        additions = self._stored_additions
+        if self.kind in FIRST_KINDS and not (self.folder or additions):
             return state
         options = {"pattern": self.pattern, "special_tokens": self.special_tokens}
-        return state | {"format": FORMAT, "folder": folder, **options}
+        return state | {"format": 3 if additions else 2, "folder": folder, **options, **additions}
 
     @classmethod
     def from_stamp(cls, state: dict[str, Any], files: Files, folder: Files) -> Self:
         options = state.get("pattern"), state.get("special_tokens")
-        return cls(state["kind"], files, state["corrected"], folder, *options)
+        added = Additions.from_data(state["additions"]) if "additions" in state else NO_ADDITIONS
+        return cls(state["kind"], files, state["corrected"], folder, *options, added)
 
 
 def check_source_stamp(state: dict[str, Any], what: str = "this pickle") -> None:
     check_stamp(state, what, newest=FORMAT)
-    if state["format"] == FORMAT and "folder" not in state:
-        raise ValueError(f"{what} has format {FORMAT}, but lacks that format's fields")
+    if any(state["format"] >= since and name not in state for name, since in FIELDS_SINCE.items()):
+        raise ValueError(f"{what} has format {state['format']}, but lacks that format's fields")

@@ -3,13 +3,15 @@
 from collections.abc import Iterable, Mapping
 from operator import index
 from types import MappingProxyType
-from typing import Any
+from typing import Any, Self
 
+from .additions import NO_ADDITIONS, Additions
 from .batch import Batch
+from .columns import Texts, texts_in
 from .engine import Engine, plain_text
 from .fork_safety import NO_FORK
 from .formats.model_file import Files, ModelFile, PathLike
-from .ids import Ids
+from .ids import NO_SKIPS, Ids, Skips, Unknown, id_rows
 from .pipeline import Pipeline, Span
 from .source import NO_FILES, Source, check_source_stamp
 from .streaming import StreamDecoder
@@ -39,13 +41,16 @@ class Tokenizer:
         folder: Files = NO_FILES,
         pattern: str | None = None,
         special_tokens: Mapping[str, int] | None = None,
+        additions: Additions = NO_ADDITIONS,
     ) -> None:
         files = {
             name: self._file_types.get(name, ModelFile)(f.name, f.data) for name, f in files.items()
         }
-        source = Source(kind, files, corrected, folder, pattern, special_tokens)
-        self._pipeline, self._source = source.read()
+        source = Source(kind, files, corrected, folder, pattern, special_tokens, additions)
+        self._plain, self._source = source.read_files()
+        self._pipeline = additions.apply(self._plain)
         self._engine = self._new_engine(self._pipeline)
+        self._settings = folder  # even if they change no id, since `save` passes them on
 
     def __repr__(self) -> str:
         return f"<{type(self).__module__}.Tokenizer, {self.kind}, {self.vocab_size} ids>"
@@ -66,12 +71,41 @@ class Tokenizer:
 
     @property
     def special_ids(self) -> frozenset[int]:
-        return frozenset(self._pipeline.special_tokens.values())
+        return self._pipeline.special_ids
 
     @property
     def eos_id(self) -> int | None:
         """The id that ends a document, if the model has one."""
         return self._pipeline.eos_id
+
+    @property
+    def vocab(self) -> Mapping[str, int]:
+        """The id of each piece, added tokens included."""
+        return MappingProxyType(self._pipeline.id_of)
+
+    def token_to_id(self, piece: str) -> int | None:
+        """Return the id of a piece that is spelled as in `vocab`, or None."""
+        if not isinstance(piece, str):
+            raise TypeError(f"a piece must be a str, not {type(piece).__name__}")
+        return self._pipeline.id_of.get(piece)
+
+    def id_to_token(self, id: int) -> str | None:
+        """Return the piece that has this id, or None."""
+        return self._pipeline.piece_of.get(index(id))
+
+    def with_tokens(self, tokens: Iterable[str], *, special: bool = False) -> Self:
+        """Return a new tokenizer, which takes these tokens whole. New ones get the next ids.
+
+        >>> tok = load("demo-bpe").with_tokens(["<tool>"])
+        >>> tok.pieces("Hello<tool>"), tok.token_to_id("<tool>") == tok.vocab_size - 1
+        (['Hello', '<tool>'], True)
+        """
+        additions = self._source.additions.with_spellings(self._pipeline, tokens, bool(special))
+        new = object.__new__(type(self))
+        vars(new).update(vars(self), _source=self._source._replace(additions=additions))
+        new._pipeline = additions.apply(self._plain)
+        new._engine = self._new_engine(new._pipeline)
+        return new
 
     def encode(
         self, text: str, *, parse_special: bool = False, add_special: bool = False
@@ -91,9 +125,9 @@ class Tokenizer:
 
     def encode_batch(
         self,
-        texts: Iterable[str],
+        texts: Texts,
         *,
-        pairs: Iterable[str] | None = None,
+        pairs: Texts | None = None,
         max_length: int | None = None,
         stride: int | None = None,
         spans: bool = False,
@@ -132,19 +166,34 @@ class Tokenizer:
             add_special=add_special,
         )
 
-    def decode(self, ids: Ids) -> str:
-        """Return the text. Broken UTF-8 gives U+FFFD, and an unknown id is a ValueError."""
-        return self._engine.decode(ids, refused=(bool,))
+    def decode(self, ids: Ids, *, skip_special: bool = False, unknown: Unknown = "raise") -> str:
+        """Return the text. Broken UTF-8 gives U+FFFD.
 
-    def stream_decoder(self) -> StreamDecoder:
+        An unknown id is a ValueError, unless `unknown` is "skip".
+        """
+        skips = Skips.of(skip_special, unknown) if skip_special or unknown != "raise" else NO_SKIPS
+        return self._engine.decode(ids, (bool,), skips)
+
+    def decode_batch(
+        self, rows: Batch | Iterable[Ids], *, skip_special: bool = False, unknown: Unknown = "raise"
+    ) -> list[str]:
+        """Return the text of each row of a `Batch`, a matrix or a list of lists."""
+        decode, skips = self._engine.decode, Skips.of(skip_special, unknown)
+        return [decode(row, (bool,), skips) for row in id_rows(rows)]
+
+    def stream_decoder(
+        self, *, prompt: Ids = (), skip_special: bool = False, unknown: Unknown = "raise"
+    ) -> StreamDecoder:
         """Return a decoder that takes one id at a time, and never gives out half a character.
+
+        With the ids of a `prompt`, it gives the text that follows theirs.
 
         >>> tok = load("demo-bpe")
         >>> decoder = tok.stream_decoder()
         >>> [decoder.push(id_) for id_ in tok.encode("Hello ñ")], decoder.flush()
         (['Hello', ' ', 'ñ'], '')
         """
-        return StreamDecoder(self._pipeline)
+        return self._engine.stream_decoder(prompt, Skips.of(skip_special, unknown))
 
     def spans(
         self, text: str, *, parse_special: bool = False, add_special: bool = False
@@ -179,15 +228,6 @@ class Tokenizer:
         groups = state["files"], state.get("folder", {})
         files, folder = ({name: ModelFile(name, data[name]) for name in data} for data in groups)
         Tokenizer.__init__(self, *Source.from_stamp(state, files, folder))
-
-
-def texts_in(texts: Iterable[str]) -> tuple[str, ...]:
-    if isinstance(texts, str | bytes):
-        raise TypeError("encode_batch takes a list of texts; for one text, use encode")
-    if isinstance(texts, Mapping) or hasattr(texts, "columns"):  # which would give their keys
-        given = type(texts).__name__
-        raise TypeError(f"encode_batch takes a list of texts, not a {given}; give it one column")
-    return tuple(texts)
 
 
 # For this project's own tools. They are no members of `Tokenizer`, which would make them public.

@@ -6,26 +6,49 @@
 // Tables:
 //   surfaces, traits    what each piece prints, and its TM_ flags. With start_differs, a second
 //                       half follows, for each piece at the start of the text
+//   has_ids, ids        of the pieces, in rising order, unless each one's number is its id
+//   all_bytes           the surfaces are bytes, which the caller reads as UTF-8
 //   restores_spaces     as CPM-2 does, with the piece space
 //   broken_utf8         a tm_broken_utf8
 //   strip, strip_most   a character to drop from the start of the text, and how often
 //   denormalizes        with the tables of normalizers/sentencepiece.h
-#include "decoders/piece_table.h"
-#include "decoders/steps.h"
-#include "normalizers/sentencepiece.h"
-
-struct tm_decoder {
-    piece_table surfaces;
-    const uint8_t *traits;
-    uint32_t piece_count, start_offset, space, strip_most;
-    tm_broken_utf8 broken_utf8;
-    substring strip;
-    bool restores_spaces, denormalizes;
-    sentencepiece_normalizer denormalizer;
-    step *steps;
-};
+#include "decoders/decoder.h"
 
 // ---- Before the pieces are joined
+
+static uint32_t piece_with_id(const tm_decoder *self, uint32_t id) {
+    if (id < self->piece_count && (!self->ids || self->ids[id] == id))
+        return id;
+    uint32_t low = 0, end = self->ids ? self->piece_count : 0;
+    for (uint32_t high = end; low < high;) {
+        uint32_t middle = low + (high - low) / 2;
+        if (self->ids[middle] < id)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low < end && self->ids[low] == id ? low : NO_PIECE;
+}
+
+tm_status find_pieces(const tm_decoder *self, tm_ids *ids, unsigned skips) {
+    if (!self->ids && !skips) { // the usual case, in a loop that the compiler vectorizes
+        bool beyond = false;
+        for (size_t i = 0; i < ids->count; i++)
+            beyond |= ids->items[i] >= self->piece_count;
+        return beyond ? TM_UNKNOWN_ID : TM_OK;
+    }
+    uint8_t skipped_traits = skips & TM_SKIP_SPECIAL ? TM_IS_SPECIAL : 0;
+    size_t kept = 0;
+    for (size_t i = 0; i < ids->count; i++) {
+        uint32_t piece = piece_with_id(self, ids->items[i]);
+        if (piece == NO_PIECE && !(skips & TM_SKIP_UNKNOWN))
+            return TM_UNKNOWN_ID;
+        if (piece != NO_PIECE && !(self->traits[piece] & skipped_traits))
+            ids->items[kept++] = piece;
+    }
+    ids->count = kept;
+    return TM_OK;
+}
 
 static tm_status restore_spaces(const tm_decoder *self, tm_ids *pieces) {
     const uint8_t *traits = self->traits;
@@ -56,7 +79,7 @@ static void use_start_surfaces(const tm_decoder *self, tm_ids *pieces) {
 
 // ---- Broken UTF-8
 
-static tm_status append_repaired(const tm_decoder *self, tm_bytes run, tm_bytes *out) {
+tm_status append_repaired(const tm_decoder *self, tm_bytes run, tm_bytes *out) {
     static const substring replacement = {(const uint8_t *)REPLACEMENT_CHARACTER,
                                           REPLACEMENT_WIDTH};
     bool all_lost = self->broken_utf8 == TM_REPLACE_WHOLE_RUN && !is_utf8(run.items, run.count);
@@ -95,14 +118,16 @@ static bool may_be_broken(const tm_decoder *self, tm_ids pieces, substring text)
 
 // ---- Decoding
 
-static void strip_start(const tm_decoder *self, tm_bytes *out, size_t start) {
+uint32_t strip_start(const tm_decoder *self, uint32_t most, tm_bytes *out, size_t start) {
     size_t end = start;
-    for (uint32_t left = self->strip.length ? self->strip_most : 0;
-         left && starts_with(out->items + end, out->count - end, self->strip); left--)
+    for (; most && self->strip.length && end < out->count &&
+           starts_with(out->items + end, out->count - end, self->strip);
+         most--)
         end += self->strip.length;
     if (end > start)
         memmove(out->items + start, out->items + end, out->count - end);
     out->count -= end - start;
+    return out->count > start ? 0 : most;
 }
 
 static tm_status join_text(const tm_decoder *self, tm_ids pieces, tm_bytes *work, tm_bytes *out) {
@@ -113,7 +138,7 @@ static tm_status join_text(const tm_decoder *self, tm_ids pieces, tm_bytes *work
         out->count = start;
         TRY(join_run_by_run(self, pieces, work, out));
     }
-    strip_start(self, out, start);
+    strip_start(self, self->strip_most, out, start);
     if (!self->denormalizes)
         return TM_OK;
     work->count = 0;
@@ -130,12 +155,8 @@ static tm_status join_by_steps(const tm_decoder *self, tm_ids pieces, piece_list
     return append_text(out, (substring){list->text.items, list->text.count});
 }
 
-tm_status tm_decode(const tm_decoder *self, tm_ids *pieces, tm_bytes *out) {
-    bool beyond = false;
-    for (size_t i = 0; i < pieces->count; i++)
-        beyond |= pieces->items[i] >= self->piece_count;
-    if (beyond)
-        return TM_UNKNOWN_ID;
+tm_status tm_decode(const tm_decoder *self, tm_ids *pieces, unsigned skips, tm_bytes *out) {
+    TRY(find_pieces(self, pieces, skips));
     if (self->restores_spaces && pieces->count)
         TRY(restore_spaces(self, pieces));
     use_start_surfaces(self, pieces);
@@ -154,6 +175,9 @@ static tm_status build(tm_decoder *self, tables *tables) {
     self->piece_count = tables->piece_count = surfaces.count / (start_differs ? 2 : 1);
     self->start_offset = start_differs ? self->piece_count : 0;
     self->traits = read_sized(tables, "traits", 1, surfaces.count);
+    if (read_flag(tables, "has_ids"))
+        self->ids = read_sized(tables, "ids", sizeof *self->ids, self->piece_count);
+    self->all_bytes = read_flag(tables, "all_bytes");
     self->restores_spaces = read_flag(tables, "restores_spaces");
     self->space = read_piece(tables, "space");
     self->broken_utf8 = read_number(tables, "broken_utf8", 0, TM_REPLACE_WHOLE_RUN);

@@ -45,7 +45,13 @@ typedef enum { TM_NUMBERS_AS_WORDS, TM_EACH_NUMBER_APART } tm_number_rule;
 enum { TM_OPENS_TEXT = 0xFD, TM_TOKEN = 0xFE, TM_END_OF_WORD = 0xFF };
 
 // The traits of a piece, for CPM-2's spaces and for decoding.
-enum { TM_SPACED_AFTER = 1, TM_SPACED_BEFORE = 2, TM_IS_BYTES = 4, TM_STAYS_AT_START = 8 };
+enum {
+    TM_SPACED_AFTER = 1,
+    TM_SPACED_BEFORE = 2,
+    TM_IS_BYTES = 4,
+    TM_STAYS_AT_START = 8,
+    TM_IS_SPECIAL = 16,
+};
 
 // What a step of decoding does, and which pieces it does it to. See decoders/steps.h.
 typedef enum {

@@ -151,8 +151,23 @@ tm_status tm_decoder_new(tm_tables tables, tm_decoder **decoder);
 // Before the decoder is first used. decoders/steps.h lists the tables; the type may be NULL.
 tm_status tm_decoder_add_step(tm_decoder *decoder, tm_stage step);
 void tm_decoder_free(tm_decoder *decoder);
-// It works in `pieces`, and leaves them changed.
-tm_status tm_decode(const tm_decoder *decoder, tm_ids *pieces, tm_bytes *out);
+
+enum { TM_SKIP_SPECIAL = 1, TM_SKIP_UNKNOWN = 2 };
+
+// It works in `ids`, and leaves them changed.
+tm_status tm_decode(const tm_decoder *decoder, tm_ids *ids, unsigned skips, tm_bytes *out);
+
+// One text that is decoded an id at a time, by one thread at a time. It borrows its decoder.
+typedef struct tm_stream tm_stream;
+
+// The stream gives what follows the text of the prompt, whose ids it leaves changed.
+tm_status tm_stream_new(const tm_decoder *decoder, tm_ids *prompt, unsigned skips,
+                        tm_stream **stream);
+tm_status tm_stream_copy(const tm_stream *stream, tm_stream **copy);
+void tm_stream_free(tm_stream *stream);
+// These append the characters that have become certain. An unknown id changes nothing.
+tm_status tm_stream_push(tm_stream *stream, uint32_t id, tm_bytes *out);
+tm_status tm_stream_flush(tm_stream *stream, tm_bytes *out);
 
 // ---- jieba's segmenter, which engines share. pre_tokenizers/jieba/cut.c lists the tables.
 

@@ -1,53 +1,181 @@
 // The calls that turn ids into text.
 #include "python/objects.h"
 
-static tm_status read_list(PyObject *list, tm_ids *pieces) {
+// Only an exact int, whose conversion runs no Python code. One past 32 bits becomes an unknown id.
+static tm_status read_id(PyObject *item, uint32_t *id) {
+    if (!PyLong_CheckExact(item))
+        return TM_UNKNOWN_ID;
+    int overflow;
+    *id = smaller(PyLong_AsLongLongAndOverflow(item, &overflow), UINT32_MAX);
+    return TM_OK;
+}
+
+static tm_status read_list(PyObject *list, tm_ids *ids) {
     size_t count = PyList_Size(list);
-    TRY(reserve_ids(pieces, count));
-    for (size_t i = 0; i < count; i++) {
-        // Only an exact int, whose conversion runs no Python code that could change the list.
-        PyObject *item = PyList_GetItem(list, i);
-        int overflow;
-        long value = PyLong_CheckExact(item) ? PyLong_AsLongAndOverflow(item, &overflow) : -1;
-        pieces->items[i] = smaller(value, UINT32_MAX);
-    }
-    pieces->count = count;
+    TRY(reserve_ids(ids, count));
+    for (size_t i = 0; i < count; i++)
+        TRY(read_id(PyList_GetItem(list, i), &ids->items[i]));
+    ids->count = count;
     return TM_OK;
 }
 
 // A copy, so that no other thread can change an id after it has been checked.
-static tm_status read_buffer(PyObject *buffer, tm_ids *pieces) {
+static tm_status read_buffer(PyObject *buffer, tm_ids *ids) {
     Py_buffer view;
     if (PyObject_GetBuffer(buffer, &view, PyBUF_SIMPLE))
         return TM_UNKNOWN_ID;
-    tm_status status = append_ids(pieces, view.buf, view.len / sizeof *pieces->items);
+    tm_status status = append_ids(ids, view.buf, view.len / sizeof *ids->items);
     PyBuffer_Release(&view);
     return status;
 }
 
+static tm_status read_ids(PyObject *given, tm_ids *ids) {
+    return (PyList_Check(given) ? read_list : read_buffer)(given, ids);
+}
+
+static unsigned skips_of(PyObject *special, PyObject *unknown) {
+    return (special == Py_True) * TM_SKIP_SPECIAL | (unknown == Py_True) * TM_SKIP_UNKNOWN;
+}
+
+static PyObject *text_or_error(tm_status status, tm_bytes text, const char *errors) {
+    return status == TM_OK ? PyUnicode_DecodeUTF8((char *)text.items, text.count, errors)
+                           : raise_status(status);
+}
+
 static PyObject *decode(PyObject *module, PyObject *const *args, Py_ssize_t count) {
     (void)module;
-    const char *errors = has_arguments(count, 3) ? PyUnicode_AsUTF8AndSize(args[2], NULL) : NULL;
+    const char *errors = has_arguments(count, 5) ? PyUnicode_AsUTF8AndSize(args[2], NULL) : NULL;
     if (!errors)
         return NULL;
     const tm_decoder *decoder = PyLong_AsVoidPtr(args[0]);
-    tm_ids pieces = {0};
+    unsigned skips = skips_of(args[3], args[4]);
+    tm_ids ids = {0};
     tm_bytes text = {0};
-    tm_status status = (PyList_Check(args[1]) ? read_list : read_buffer)(args[1], &pieces);
+    tm_status status = read_ids(args[1], &ids);
     if (status == TM_OK) {
-        PyThreadState *released = release_gil_for(pieces.count);
-        status = tm_decode(decoder, &pieces, &text);
+        PyThreadState *released = release_gil_for(ids.count);
+        status = tm_decode(decoder, &ids, skips, &text);
         take_gil_back(released);
     }
-    tm_free(pieces.items);
-    PyObject *result = status == TM_OK
-                           ? PyUnicode_DecodeUTF8((char *)text.items, text.count, errors)
-                           : raise_status(status);
+    tm_free(ids.items);
+    PyObject *result = text_or_error(status, text, errors);
     tm_free(text.items);
     return result;
 }
 
+// ---- Streams. A stream's functions share a capsule, which holds this. The GIL guards it.
+
+typedef struct {
+    tm_stream *stream;
+    tm_bytes text; // kept between calls, so that a push allocates only its str
+    const char *errors;
+    PyObject *kept; // a tuple: the decoder, the str of `errors`, and `check`
+} held_stream;
+
+static void free_held(held_stream *held) {
+    tm_stream_free(held->stream);
+    tm_free(held->text.items);
+    Py_DECREF(held->kept);
+    tm_free(held);
+}
+
+static void free_capsule(PyObject *capsule) {
+    free_held(PyCapsule_GetPointer(capsule, NULL));
+}
+
+static tm_status push_plain(held_stream *held, PyObject *item) {
+    uint32_t id;
+    held->text.count = 0;
+    TRY(read_id(item, &id));
+    return tm_stream_push(held->stream, id, &held->text);
+}
+
+static PyObject *push(PyObject *capsule, PyObject *const *args, Py_ssize_t count, PyObject *names) {
+    Py_ssize_t named = names ? PyTuple_Size(names) : 0;
+    if (count + named != 1 ||
+        (named && PyUnicode_CompareWithASCIIString(PyTuple_GetItem(names, 0), "id")))
+        return PyErr_Format(PyExc_TypeError, "push takes one id");
+    held_stream *held = PyCapsule_GetPointer(capsule, NULL);
+    tm_status status = push_plain(held, args[0]);
+    if (status == TM_UNKNOWN_ID) {
+        PyObject *ids = PyObject_CallFunction(PyTuple_GetItem(held->kept, 2), "([O])", args[0]);
+        if (!ids)
+            return NULL;
+        held->text.count = 0;
+        status = PyList_Size(ids) > 0 ? push_plain(held, PyList_GetItem(ids, 0)) : TM_OK;
+        Py_DECREF(ids);
+    }
+    return text_or_error(status, held->text, held->errors);
+}
+
+static PyObject *flush(PyObject *capsule, PyObject *unused) {
+    (void)unused;
+    held_stream *held = PyCapsule_GetPointer(capsule, NULL);
+    held->text.count = 0;
+    tm_status status = tm_stream_flush(held->stream, &held->text);
+    return text_or_error(status, held->text, held->errors);
+}
+
+static PyObject *copy(PyObject *capsule, PyObject *unused);
+
+// It takes the stream over, whatever comes of it.
+static PyObject *functions_of(tm_stream *stream, PyObject *kept) {
+    static PyMethodDef calls[] = {
+        {"push", (PyCFunction)(void (*)(void))push, METH_FASTCALL | METH_KEYWORDS, NULL},
+        {"flush", flush, METH_NOARGS, NULL},
+        {"copy", copy, METH_NOARGS, NULL},
+    };
+    const char *errors = PyUnicode_AsUTF8AndSize(PyTuple_GetItem(kept, 1), NULL);
+    held_stream *held = errors ? allocate_zeroed(1, sizeof *held) : NULL;
+    if (!held) {
+        tm_stream_free(stream);
+        return raise_status(TM_NO_MEMORY);
+    }
+    *held = (held_stream){.stream = stream, .errors = errors, .kept = Py_NewRef(kept)};
+    PyObject *capsule = PyCapsule_New(held, NULL, free_capsule);
+    if (!capsule) {
+        free_held(held);
+        return NULL;
+    }
+    PyObject *functions = PyTuple_New(3);
+    for (Py_ssize_t i = 0; functions && i < 3; i++) {
+        PyObject *function = PyCFunction_NewEx(&calls[i], capsule, NULL);
+        if (function)
+            PyTuple_SetItem(functions, i, function);
+        else
+            Py_CLEAR(functions);
+    }
+    Py_DECREF(capsule);
+    return functions;
+}
+
+static PyObject *copy(PyObject *capsule, PyObject *unused) {
+    (void)unused;
+    held_stream *held = PyCapsule_GetPointer(capsule, NULL);
+    tm_stream *stream;
+    tm_status status = tm_stream_copy(held->stream, &stream);
+    return status == TM_OK ? functions_of(stream, held->kept) : raise_status(status);
+}
+
+static PyObject *new_stream(PyObject *module, PyObject *const *args, Py_ssize_t count) {
+    (void)module;
+    PyObject *kept = has_arguments(count, 6) ? PyTuple_Pack(3, args[0], args[1], args[2]) : NULL;
+    if (!kept)
+        return NULL;
+    tm_ids prompt = {0};
+    tm_stream *stream = NULL;
+    tm_status status = read_ids(args[5], &prompt);
+    if (status == TM_OK)
+        status =
+            tm_stream_new(PyLong_AsVoidPtr(args[0]), &prompt, skips_of(args[3], args[4]), &stream);
+    tm_free(prompt.items);
+    PyObject *functions = status == TM_OK ? functions_of(stream, kept) : raise_status(status);
+    Py_DECREF(kept);
+    return functions;
+}
+
 PyMethodDef decoding_functions[] = {
     FAST_CALL(decode),
+    FAST_CALL(new_stream),
     {0},
 };

@@ -1,16 +1,18 @@
 """Decoders in C: csrc/decoders/. The usual order has a quick path, and any other runs in steps."""
 
 import warnings
+from bisect import bisect_left, bisect_right
 from collections import deque
 from collections.abc import Sequence
 from itertools import compress, count, repeat, takewhile
 from typing import Any, NamedTuple, TypeVar
 
 from ...reference.algorithms.byte_alphabet import not_in_alphabet, spell, unspell
+from ...reference.formats.folder.settings import LARGEST_ID
 from ...reference.pipeline import Pipeline, decoders
 from ...reference.pipeline.decoders import EachPiece, Fragment
 from ...reference.pipeline.normalizers import Replace
-from ..core import Handle, Tables, lib, new_decoder, strings, uint32s, utf8_strings
+from ..core import CStage, Handle, Tables, lib, new_decoder, strings, uint32s, utf8_strings
 from .decoder_steps import compile_steps
 from .in_python import NoTwinError
 from .normalizers import sentencepiece_tables
@@ -28,6 +30,9 @@ class CDecoder(NamedTuple):
     handle: Handle
     errors: str
     """For turning its bytes into a str."""
+    takes_ids: bool
+    """If not, as when an id is negative, it takes the pieces' numbers."""
+    streams: bool
 
 
 def compile_decoders(pipeline: Pipeline, numbering: Numbering) -> CDecoder | None:
@@ -54,7 +59,26 @@ def _in_steps(pipeline: Pipeline, numbering: Numbering) -> CDecoder:
     fragments = _fragments(pipeline, numbering)
     if bytes in set(map(type, fragments)):
         raise NoTwinError(pipeline.decoders[0] if pipeline.decoders else pipeline)
-    return CDecoder(new_decoder(_surface_tables(fragments, each, None), steps), "surrogatepass")
+    return _decoder(pipeline, numbering, _surface_tables(fragments, each, None), steps)
+
+
+def _decoder(
+    pipeline: Pipeline,
+    numbering: Numbering,
+    tables: Tables,
+    steps: Sequence[CStage] = (),
+    errors: str = "surrogatepass",
+) -> CDecoder:
+    ids: list[Any] = numbering.ids[: numbering.known_count]
+    takes_ids = not ids or (ids[0] >= 0 and ids[-1] <= LARGEST_ID)
+    for id_ in pipeline.special_ids:
+        for number in range(bisect_left(ids, id_), bisect_right(ids, id_)):
+            tables["traits"][number] |= lib.TM_IS_SPECIAL
+    if takes_ids and not numbering.numbers_are_ids:
+        tables = {**tables, "has_ids": True, "ids": uint32s(ids)}
+    lacks_space = tables.get("restores_spaces") and not tables["space"]
+    streams = not (steps or lacks_space or tables.get("denormalizes") or errors == "strict")
+    return CDecoder(new_decoder(tables, steps), errors, takes_ids, streams)
 
 
 def _in_usual_order(pipeline: Pipeline, numbering: Numbering) -> CDecoder | None:
@@ -74,8 +98,8 @@ def _in_usual_order(pipeline: Pipeline, numbering: Numbering) -> CDecoder | None
     if utf8 and utf8.replaces in REPLACED_BY_PYTHON:
         if each != [decoders.FromByteLevel()] or restore or strip or last:
             return None
-        handle = new_decoder(_byte_level_tables(fragments))
-        return CDecoder(handle, REPLACED_BY_PYTHON[utf8.replaces])
+        errors = REPLACED_BY_PYTHON[utf8.replaces]
+        return _decoder(pipeline, numbering, _byte_level_tables(fragments), errors=errors)
 
     tables: dict[str, Any] = {**_surface_tables(fragments, each, restore)}
     if utf8:
@@ -89,7 +113,7 @@ def _in_usual_order(pipeline: Pipeline, numbering: Numbering) -> CDecoder | None
         tables |= {"strip": strip.character, "strip_most": min(strip.most, 2**32 - 1)}
     if last:
         tables |= {"denormalizes": True, **sentencepiece_tables(last.settings)}
-    return CDecoder(new_decoder(tables), "surrogatepass")
+    return _decoder(pipeline, numbering, tables)
 
 
 def _fragments(pipeline: Pipeline, numbering: Numbering) -> list[Fragment]:
@@ -107,7 +131,7 @@ def _byte_level_tables(fragments: list[Fragment]) -> Tables:
     if by_hand := set(not_in_alphabet(spelled)):
         spelled = [spell(unspell(piece)) if piece in by_hand else piece for piece in spelled]
     surfaces = strings(alphabet_bytes("".join(spelled)), map(len, spelled))
-    return {"surfaces": surfaces, "traits": bytes(len(spelled))}
+    return {"surfaces": surfaces, "traits": bytearray(len(spelled)), "all_bytes": True}
 
 
 def _surface_tables(

@@ -115,6 +115,18 @@ class Pipeline:
         return {id_: piece for piece, id_ in entries if id_ is not None}
 
     @lazy
+    def id_of(self) -> Mapping[str, int]:
+        added = (
+            (t.piece, t.id) for t in (*self.added_tokens.tokens, *self.normalized_tokens.tokens)
+        )
+        entries = chain(self.other_entries, self.model.vocab.items(), added)
+        return {piece: id_ for piece, id_ in entries if id_ is not None}
+
+    @lazy
+    def special_ids(self) -> frozenset[int]:
+        return frozenset(self.special_tokens.values())
+
+    @lazy
     def vocab_size(self) -> int:
         """One more than the highest id."""
         entries = *self.other_entries, *self.template.before, *self.template.after

@@ -35,7 +35,6 @@ def with_tokens(pipeline: Pipeline, tokens: Iterable[AddedToken]) -> Pipeline:
     new = {token.piece: _as_looked_for(pipeline, token) for token in tokens}
     ids = {piece: token.id for piece, token in new.items() if token.id is not None}
     old = added_tokens_of(pipeline)
-    every = [*(token for piece, token in old.items() if piece not in new), *new.values()]
     special = {piece: id_ for piece, id_ in pipeline.special_tokens.items() if piece not in new}
     special |= {piece: id_ for piece, id_ in ids.items() if new[piece].special}
     on_bytes = FromByteLevel() in pipeline.decoders
@@ -44,12 +43,14 @@ def with_tokens(pipeline: Pipeline, tokens: Iterable[AddedToken]) -> Pipeline:
         for piece, id_ in ids.items()
         if piece not in old and piece not in pipeline.model.vocab
     }
-    raw = tuple(token for token in every if token.normalized is None)
-    normalized = tuple(token for token in every if token.normalized is not None)
+    raw = [token for token in pipeline.added_tokens.tokens if token.piece not in new]
+    normalized = [token for token in pipeline.normalized_tokens.tokens if token.piece not in new]
+    for token in new.values():
+        (raw if token.normalized is None else normalized).append(token)
     return replace(
         pipeline,
-        added_tokens=replace(pipeline.added_tokens, tokens=raw),
-        normalized_tokens=replace(pipeline.normalized_tokens, tokens=normalized),
+        added_tokens=replace(pipeline.added_tokens, tokens=tuple(raw)),
+        normalized_tokens=replace(pipeline.normalized_tokens, tokens=tuple(normalized)),
         printed={**pipeline.printed, **printed},
         special_tokens=special,
     )

@@ -25,6 +25,10 @@ class Stream(ABC):
         """End the text, and return what was still waiting."""
         return []
 
+    def break_off(self) -> list[Fragment]:
+        """Like `flush`, but without a last character of which only some bytes have come."""
+        return self.flush()
+
 
 class Decoder(ABC):
     @property
@@ -80,10 +84,11 @@ class Chain:
             fragments = [new for old in fragments for new in stream.push(old)]
         return "".join(map(as_text, fragments))
 
-    def flush(self) -> str:
+    def flush(self, *, broken_off: bool = False) -> str:
         fragments: list[Fragment] = []
         for stream in self._streams:
-            fragments = [new for old in fragments for new in stream.push(old)] + stream.flush()
+            fragments = [new for old in fragments for new in stream.push(old)]
+            fragments += stream.break_off() if broken_off else stream.flush()
         return "".join(map(as_text, fragments))
 
 

@@ -42,6 +42,9 @@ class _AsTheyCome(Stream):
         text = self._bytes.flush()
         return [text.translate(_ESCAPED_BYTES)] if text else []
 
+    def break_off(self) -> list[Fragment]:
+        return []
+
 
 class _WholeRuns(Stream):
     """A later byte can spoil all before it, so a run waits until it has ended."""
@@ -63,3 +66,8 @@ class _WholeRuns(Stream):
             if self._strict:
                 raise
             return ["\ufffd"] * len(run)
+
+    def break_off(self) -> list[Fragment]:
+        characters = Utf8Stream("surrogateescape").push(bytes(self._run))
+        self._run = bytearray(characters.encode(errors="surrogateescape"))
+        return self.flush()
