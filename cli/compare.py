@@ -8,8 +8,9 @@ from typing import Annotated, Any
 import typer
 
 from ..explain.visible import visible
+from ..reference.finding import find_source
 from ..reference.formats.places import demo_names
-from ..reference.kinds import KINDS, find
+from ..reference.kinds import KINDS
 from . import options
 from .chips import print_chips, tokens
 from .loading import Loading, with_loading_flags
@@ -73,5 +74,7 @@ def _loading_for_each(chosen: list[tuple[str, str | None]], loading: Loading) ->
     common = {key: loading[key] for key in loading.keys() - {"pattern", "special_tokens"}}
     if loading["pattern"] is None and loading["special_tokens"] is None:
         return [loading] * len(chosen)
-    takes = [bool(KINDS[find(name, kind, **common)[0]].options) for name, kind in chosen]
+    takes = [
+        bool(KINDS[find_source(name, kind=kind, **common).kind].options) for name, kind in chosen
+    ]
     return [loading if each or not any(takes) else common for each in takes]

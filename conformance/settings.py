@@ -6,9 +6,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from ..reference.finding import find_source
 from ..reference.fork_safety import lazy
 from ..reference.formats.model_file import PathLike
-from ..reference.source import Source
 from .inputs.corpus import corpus_files
 
 DEFAULT_SECONDS = 20.0
@@ -50,7 +50,7 @@ class Settings:
 
     @lazy
     def files_read(self) -> list[PathLike]:
-        source = Source.find(self.model, kind=self.kind, **self.loading)
+        source = find_source(self.model, kind=self.kind, **self.loading)
         return [*corpus_files(self.corpus), *source.paths]
 
     @property

@@ -8,8 +8,8 @@ from types import MappingProxyType
 
 from .. import reference
 from ..reference import Batch, tokenize_files
+from ..reference.finding import find_source
 from ..reference.formats.model_file import PathLike
-from ..reference.source import Source
 from .cpm2 import EncDecTokenizer, WordpieceTokenizer, cut
 from .engine import CEngine
 from .exllama import ExLlamaTokenizer
@@ -60,7 +60,7 @@ def load(
     token: str | bool | None = None,
     local_files_only: bool = False,
 ) -> Tokenizer:
-    source = Source.find(
+    source = find_source(
         model,
         kind=kind,
         corrected=corrected,

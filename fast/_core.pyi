@@ -3,7 +3,7 @@
 `engine`, `decoder`, `jieba`, `out` and `ends` are addresses, and `encoding` is a `tm_encoding`.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from typing import Any, TypeVar, overload
 
 _Label = TypeVar("_Label")
@@ -53,20 +53,15 @@ def decode(
     """`ids` is a list of int or a buffer of uint32. Anything else in it is a LookupError."""
 
 def new_stream(
-    decoder: int,
-    errors: str,
-    check: Callable[[list[Any]], list[int]],
-    skip_special: bool,
-    skip_unknown: bool,
-    prompt: object,
-    /,
-) -> tuple[Callable[..., str], Callable[[], str], Callable[[], Any]]:
-    """Return the stream's `push`, its `flush`, and a function that gives these three for a copy.
+    decoder: int, prompt: object, errors: str, skip_special: bool, skip_unknown: bool, /
+) -> object:
+    """`prompt` is like the ids of `decode`."""
 
-    `prompt` is like the ids of `decode`. `check` is given an id that C cannot take, in a list. It
-    raises, or returns the list with a plain int or with none.
-    """
+def copy_stream(stream: object, /) -> object: ...
+def push(stream: object, id: object, /) -> str | None:
+    """Return None, and change nothing, for an id that is unknown or is no plain int."""
 
+def flush(stream: object, /) -> str: ...
 def cut(jieba: int, text: str, /) -> list[str]:
     """Return jieba's words."""
 

@@ -4,8 +4,9 @@ C takes plain ints and arrays. The reference's own code converts any other ids, 
 """
 
 import warnings
-from collections.abc import Callable
-from functools import partial
+from contextlib import suppress
+from copy import copy
+from numbers import Integral
 from typing import Any, Self
 
 from ..reference.engine import Engine
@@ -16,6 +17,8 @@ from ..reference.streaming import StreamDecoder, ids_to_decode
 from .core import native
 from .stages.decoders import CDecoder, compile_decoders
 from .stages.numbering import Numbering
+
+_push = native.push
 
 
 class CDecoding(Engine):
@@ -55,32 +58,32 @@ class CDecoding(Engine):
 
 
 class CStreamDecoder(StreamDecoder):
-    """Its methods are C functions, so that `push` runs no Python at all."""
-
-    push: Callable[..., str]
-    flush: Callable[..., str]
-
     def __init__(self, pipeline: Pipeline, decoder: CDecoder, prompt: Ids, skips: Skips) -> None:
-        check = partial(_checked, pipeline, skips)
-        start = partial(native.new_stream, decoder.handle, decoder.errors, check, *skips)
-        plain = _as_plain(prompt)
-        try:
-            calls = start(check(prompt) if plain is None else plain)
-        except LookupError:
-            calls = None
-        self.push, self.flush, self._copy = calls or start(check(prompt))
+        self._pipeline, self._skips = pipeline, skips
+        if (plain := _as_plain(prompt)) is not None:
+            with suppress(LookupError):
+                self._in_c = native.new_stream(decoder.handle, plain, decoder.errors, *skips)
+                return
+        plain = self._checked(prompt)
+        self._in_c = native.new_stream(decoder.handle, plain, decoder.errors, *skips)
 
-    def __copy__(self) -> Self:
-        twin = object.__new__(type(self))
-        twin.push, twin.flush, twin._copy = self._copy()
-        return twin
+    def push(self, id: int | Any) -> str:
+        if (text := _push(self._in_c, id)) is not None:
+            return text
+        if isinstance(id, Integral) and not isinstance(id, int):  # one of numpy's
+            return self.push(int(id))
+        return "".join(map(self.push, self._checked([id])))
+
+    def flush(self) -> str:
+        return native.flush(self._in_c)
+
+    def _checked(self, ids: Ids) -> list[int]:
+        return list(map(int, ids_to_decode(self._pipeline, ids, self._skips)))
 
     def __deepcopy__(self, memo: object) -> Self:
-        return self.__copy__()
-
-
-def _checked(pipeline: Pipeline, skips: Skips, ids: Ids) -> list[int]:
-    return list(map(int, ids_to_decode(pipeline, ids, skips)))
+        twin = copy(self)
+        twin._in_c = native.copy_stream(self._in_c)
+        return twin
 
 
 def _as_plain(ids: Any) -> Any:

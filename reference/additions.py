@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, Self
 from .algorithms.added_tokens import AddedToken
 from .formats.byte_bpe import usual_eos_id
 from .formats.folder.settings import FLAGS, LARGEST_ID
-from .formats.folder.tokens import added_tokens_of, with_tokens
+from .formats.folder.tokens import added_tokens_of, described, with_tokens
 from .pipeline import Pipeline
 from .pipeline.decoders import Fragment
 from .pipeline.pre_tokenizers import ByteLevel
@@ -60,13 +60,6 @@ class Additions(NamedTuple):
 
 
 NO_ADDITIONS = Additions()
-
-
-def described(token: AddedToken) -> dict[str, Any]:
-    """Return a token as tokenizer.json lists it."""
-    flags = {flag: getattr(token, flag) for flag in FLAGS}
-    is_normalized = token.normalized is not None
-    return {"id": token.id, "content": token.piece, **flags, "normalized": is_normalized}
 
 
 def _token(fields: Any) -> AddedToken:

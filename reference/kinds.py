@@ -3,15 +3,15 @@
 import warnings
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Literal
 
 from .formats import byte_bpe, cpm, sentencepiece, tekken, tiktoken, tokenizer_json, wordpiece
 from .formats.file_names import RANKS, SENTENCEPIECE, TEKKEN, TOKENIZER_JSON, VOCAB_TXT
 from .formats.folder import classes
 from .formats.folder.settings import gather_settings
 from .formats.hub import HubRepository
-from .formats.model_file import Files, PathLike
-from .formats.places import Place, locate
+from .formats.model_file import Files
+from .formats.places import Place
 from .formats.sapnous_files import CONFIG, SETTINGS_FILES
 from .mirrors.sapnous import reader as sapnous
 from .pipeline import Pipeline
@@ -72,11 +72,13 @@ KINDS = {
 }
 
 
-def find(model: PathLike, kind: str | None, **hub_options: Any) -> tuple[str, Files, Files]:
-    """Return the kind of a model, its files, and the settings files beside them."""
+def check_kind(kind: str | None) -> None:
     if kind is not None and kind not in KINDS:
         raise ValueError(f"{kind!r} is not a kind; the kinds are {', '.join(KINDS)}")
-    place = locate(model, **hub_options)
+
+
+def find_in(place: Place, kind: str | None) -> tuple[str, Files, Files]:
+    """Return the kind of a model, its files, and the settings files beside them."""
     if not (found := _first_in(place, kind)):
         raise ValueError(f"{place} holds no model that can be read: {_why_not(place, kind)}")
     name, files = found

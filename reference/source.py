@@ -8,11 +8,8 @@ from .additions import NO_ADDITIONS, Additions
 from .formats.folder.settings import FolderSettings
 from .formats.folder.tokens import with_folder_tokens
 from .formats.folder.unapplied import warn_of_unapplied
-from .formats.hub import HubRepository
-from .formats.model_file import Files, PathLike, file_hashes
-from .formats.places import locate
-from .formats.tiktoken import checked_special_tokens
-from .kinds import KINDS, find
+from .formats.model_file import Files, file_hashes
+from .kinds import KINDS
 from .pickling import check_stamp, stamped
 from .pipeline import Pipeline
 
@@ -35,27 +32,6 @@ class Source(NamedTuple):
     pattern: str | None = None
     special_tokens: Mapping[str, int] | None = None
     additions: Additions = NO_ADDITIONS
-
-    @classmethod
-    def find(
-        cls,
-        model: PathLike,
-        *,
-        kind: str | None = None,
-        corrected: bool = False,
-        pattern: str | None = None,
-        special_tokens: Mapping[str, int] | None = None,
-        **hub_options: Any,
-    ) -> Self:
-        """Take the arguments of `load`."""
-        if hub_options.get("revision") and not isinstance(locate(model), HubRepository):
-            raise ValueError(f"{model} is on this machine, and only the Hub has a revision")
-        if pattern is not None and not isinstance(pattern, str):
-            raise TypeError(f"the pattern must be a str, not {type(pattern).__name__}")
-        if special_tokens is not None:
-            special_tokens = checked_special_tokens(special_tokens)
-        kind, files, folder = find(model, kind, **hub_options)
-        return cls(kind, files, corrected, folder, pattern, special_tokens)
 
     @property
     def options(self) -> dict[str, Any]:

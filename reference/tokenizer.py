@@ -9,6 +9,7 @@ from .additions import NO_ADDITIONS, Additions
 from .batch import Batch
 from .columns import Texts, texts_in
 from .engine import Engine, plain_text
+from .finding import find_source
 from .fork_safety import NO_FORK
 from .formats.model_file import Files, ModelFile, PathLike
 from .ids import NO_SKIPS, Ids, Skips, Unknown, id_rows
@@ -106,6 +107,17 @@ class Tokenizer:
         new._pipeline = additions.apply(self._plain)
         new._engine = self._new_engine(new._pipeline)
         return new
+
+    def save(self, folder: PathLike) -> None:
+        """Write a folder that `load` opens, in the place of any tokenizer that it held.
+
+        It gets a tokenizer.json if that can express the model exactly, and else the model's own
+        files. A failure leaves the folder as it was.
+        """
+        with NO_FORK:
+            from .saving import save
+
+        save(self._pipeline, self._source._replace(folder=self._settings), folder)
 
     def encode(
         self, text: str, *, parse_special: bool = False, add_special: bool = False
@@ -261,7 +273,7 @@ def load(
     `pattern` and `special_tokens` are for a rank file, which holds neither. The other options are
     the Hub's, though a folder can have a `subfolder` too.
     """
-    source = Source.find(
+    source = find_source(
         model,
         kind=kind,
         corrected=corrected,

@@ -9,15 +9,14 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any, ClassVar, Self
 
-from .formats.folder.settings import FOLDER_FILES
-from .formats.model_file import ModelFile, PathLike, write_bytes
-from .formats.places import Place, locate
+from .finding import find_source
+from .formats.model_file import PathLike, write_bytes
+from .formats.places import locate
 from .formats.sapnous_files import CONFIG
 from .ids import UnknownIdError
-from .kinds import KINDS
 from .mirrors.sapnous.storage import HUB_OPTIONS
 from .pipeline import Entry
-from .source import Source, check_source_stamp
+from .saved import PRETRAINED_FOLDER, PRETRAINED_KEY, stamped_source
 from .tokenizer import Tokenizer, pipeline_of, source_of
 
 try:
@@ -29,9 +28,6 @@ except ImportError as error:
 
 __all__ = ["SapnousTokenizer", "TokenmirrorTokenizer"]
 
-_STAMP = "tokenmirror_model"
-# The model's files are kept apart, since some have the names that transformers writes.
-_FOLDER = "tokenmirror"
 _USUAL_SPELLINGS = {
     "bos_token": ("<s>", "<|startoftext|>"),
     "eos_token": (),
@@ -67,7 +63,7 @@ class TokenmirrorTokenizer(PreTrainedTokenizer):  # type: ignore[misc]
             others = [token for token in special if token not in roles.values()]
             kwargs["extra_special_tokens"] = others + kwargs.pop("additional_special_tokens", [])
         source = source_of(tokenizer)
-        kwargs[_STAMP] = source.stamp(sorted(source.files), sorted(source.folder))
+        kwargs[PRETRAINED_KEY] = source.stamp(sorted(source.files), sorted(source.folder))
         super().__init__(**roles | kwargs)
 
     @classmethod
@@ -89,17 +85,13 @@ class TokenmirrorTokenizer(PreTrainedTokenizer):  # type: ignore[misc]
         config = config_file.json_object() if config_file else {}
         given: dict[str, Any] = {"kind": kind, "corrected": corrected}
         given |= {"pattern": pattern, "special_tokens": special_tokens}
-        if stamp := config.get(_STAMP):
-            check_source_stamp(stamp, f"the tokenizer in {os.fspath(model)}")
-            files, folder = (
-                {name: _saved_file(place, model, name) for name in stamp.get(group, ())}
-                for group in ("files", "folder")
-            )
+        if stamp := config.get(PRETRAINED_KEY):
             overruled = {key: value for key, value in given.items() if value not in (None, False)}
-            saved = cls._tokenizer_class(*Source.from_stamp(stamp | overruled, files, folder))
+            source = stamped_source(stamp, place, f"{PRETRAINED_FOLDER}/")
+            saved = cls._tokenizer_class(*source._replace(**overruled))
             return super().from_pretrained(model, saved, **hub_options, **kwargs)  # type: ignore[no-any-return]
         given["kind"] = kind or cls._default_kind
-        tokenizer = cls._tokenizer_class(*Source.find(model, **given, **hub_options))
+        tokenizer = cls._tokenizer_class(*find_source(model, **given, **hub_options))
         for passed_by_auto in "_from_auto", "_from_pipeline", "_commit_hash", "trust_remote_code":
             kwargs.pop(passed_by_auto, None)
         settings = _settings_in(config, tokenizer) | {"name_or_path": os.fspath(model)}
@@ -110,9 +102,8 @@ class TokenmirrorTokenizer(PreTrainedTokenizer):  # type: ignore[misc]
     def save_vocabulary(
         self, save_directory: str, filename_prefix: str | None = None
     ) -> tuple[str, ...]:
-        folder = Path(
-            save_directory, f"{filename_prefix}-{_FOLDER}" if filename_prefix else _FOLDER
-        )
+        prefix = f"{filename_prefix}-" if filename_prefix else ""
+        folder = Path(save_directory, prefix + PRETRAINED_FOLDER)
         folder.mkdir(exist_ok=True)
         source = source_of(self.tokenizer)
         files = {**source.files, **source.folder}
@@ -201,13 +192,6 @@ def _pieces_by_id(tokenizer: Tokenizer) -> list[str]:
         **{i: t for t, i in tokenizer.special_tokens.items()},
     }
     return [known.get(i, f"<unused id {i}>") for i in range(tokenizer.vocab_size)]
-
-
-def _saved_file(place: Place, model: PathLike, name: str) -> ModelFile:
-    is_model_file = any(name in kind.needs + kind.may_have for kind in KINDS.values())
-    if not ((is_model_file or name in FOLDER_FILES) and (file := place.get(f"{_FOLDER}/{name}"))):
-        raise FileNotFoundError(f"{os.fspath(model)} has no model file {_FOLDER}/{name}")
-    return file
 
 
 def _settings_in(config: Mapping[str, Any], tokenizer: Tokenizer) -> dict[str, Any]:

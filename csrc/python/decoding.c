@@ -63,13 +63,13 @@ static PyObject *decode(PyObject *module, PyObject *const *args, Py_ssize_t coun
     return result;
 }
 
-// ---- Streams. A stream's functions share a capsule, which holds this. The GIL guards it.
+// ---- Streams. Python has each as a capsule, which holds this. The GIL guards it.
 
 typedef struct {
     tm_stream *stream;
     tm_bytes text; // kept between calls, so that a push allocates only its str
     const char *errors;
-    PyObject *kept; // a tuple: the decoder, the str of `errors`, and `check`
+    PyObject *kept; // a tuple: the decoder, and the str of `errors`
 } held_stream;
 
 static void free_held(held_stream *held) {
@@ -83,48 +83,8 @@ static void free_capsule(PyObject *capsule) {
     free_held(PyCapsule_GetPointer(capsule, NULL));
 }
 
-static tm_status push_plain(held_stream *held, PyObject *item) {
-    uint32_t id;
-    held->text.count = 0;
-    TRY(read_id(item, &id));
-    return tm_stream_push(held->stream, id, &held->text);
-}
-
-static PyObject *push(PyObject *capsule, PyObject *const *args, Py_ssize_t count, PyObject *names) {
-    Py_ssize_t named = names ? PyTuple_Size(names) : 0;
-    if (count + named != 1 ||
-        (named && PyUnicode_CompareWithASCIIString(PyTuple_GetItem(names, 0), "id")))
-        return PyErr_Format(PyExc_TypeError, "push takes one id");
-    held_stream *held = PyCapsule_GetPointer(capsule, NULL);
-    tm_status status = push_plain(held, args[0]);
-    if (status == TM_UNKNOWN_ID) {
-        PyObject *ids = PyObject_CallFunction(PyTuple_GetItem(held->kept, 2), "([O])", args[0]);
-        if (!ids)
-            return NULL;
-        held->text.count = 0;
-        status = PyList_Size(ids) > 0 ? push_plain(held, PyList_GetItem(ids, 0)) : TM_OK;
-        Py_DECREF(ids);
-    }
-    return text_or_error(status, held->text, held->errors);
-}
-
-static PyObject *flush(PyObject *capsule, PyObject *unused) {
-    (void)unused;
-    held_stream *held = PyCapsule_GetPointer(capsule, NULL);
-    held->text.count = 0;
-    tm_status status = tm_stream_flush(held->stream, &held->text);
-    return text_or_error(status, held->text, held->errors);
-}
-
-static PyObject *copy(PyObject *capsule, PyObject *unused);
-
 // It takes the stream over, whatever comes of it.
-static PyObject *functions_of(tm_stream *stream, PyObject *kept) {
-    static PyMethodDef calls[] = {
-        {"push", (PyCFunction)(void (*)(void))push, METH_FASTCALL | METH_KEYWORDS, NULL},
-        {"flush", flush, METH_NOARGS, NULL},
-        {"copy", copy, METH_NOARGS, NULL},
-    };
+static PyObject *capsule_of(tm_stream *stream, PyObject *kept) {
     const char *errors = PyUnicode_AsUTF8AndSize(PyTuple_GetItem(kept, 1), NULL);
     held_stream *held = errors ? allocate_zeroed(1, sizeof *held) : NULL;
     if (!held) {
@@ -133,49 +93,63 @@ static PyObject *functions_of(tm_stream *stream, PyObject *kept) {
     }
     *held = (held_stream){.stream = stream, .errors = errors, .kept = Py_NewRef(kept)};
     PyObject *capsule = PyCapsule_New(held, NULL, free_capsule);
-    if (!capsule) {
+    if (!capsule)
         free_held(held);
-        return NULL;
-    }
-    PyObject *functions = PyTuple_New(3);
-    for (Py_ssize_t i = 0; functions && i < 3; i++) {
-        PyObject *function = PyCFunction_NewEx(&calls[i], capsule, NULL);
-        if (function)
-            PyTuple_SetItem(functions, i, function);
-        else
-            Py_CLEAR(functions);
-    }
-    Py_DECREF(capsule);
-    return functions;
-}
-
-static PyObject *copy(PyObject *capsule, PyObject *unused) {
-    (void)unused;
-    held_stream *held = PyCapsule_GetPointer(capsule, NULL);
-    tm_stream *stream;
-    tm_status status = tm_stream_copy(held->stream, &stream);
-    return status == TM_OK ? functions_of(stream, held->kept) : raise_status(status);
+    return capsule;
 }
 
 static PyObject *new_stream(PyObject *module, PyObject *const *args, Py_ssize_t count) {
     (void)module;
-    PyObject *kept = has_arguments(count, 6) ? PyTuple_Pack(3, args[0], args[1], args[2]) : NULL;
+    PyObject *kept = has_arguments(count, 5) ? PyTuple_Pack(2, args[0], args[2]) : NULL;
     if (!kept)
         return NULL;
+    const tm_decoder *decoder = PyLong_AsVoidPtr(args[0]);
     tm_ids prompt = {0};
     tm_stream *stream = NULL;
-    tm_status status = read_ids(args[5], &prompt);
+    tm_status status = read_ids(args[1], &prompt);
     if (status == TM_OK)
-        status =
-            tm_stream_new(PyLong_AsVoidPtr(args[0]), &prompt, skips_of(args[3], args[4]), &stream);
+        status = tm_stream_new(decoder, &prompt, skips_of(args[3], args[4]), &stream);
     tm_free(prompt.items);
-    PyObject *functions = status == TM_OK ? functions_of(stream, kept) : raise_status(status);
+    PyObject *capsule = status == TM_OK ? capsule_of(stream, kept) : raise_status(status);
     Py_DECREF(kept);
-    return functions;
+    return capsule;
+}
+
+static PyObject *copy_stream(PyObject *module, PyObject *capsule) {
+    (void)module;
+    held_stream *held = PyCapsule_GetPointer(capsule, NULL);
+    if (!held)
+        return NULL;
+    tm_stream *stream;
+    tm_status status = tm_stream_copy(held->stream, &stream);
+    return status == TM_OK ? capsule_of(stream, held->kept) : raise_status(status);
+}
+
+static PyObject *push(PyObject *module, PyObject *const *args, Py_ssize_t count) {
+    (void)module;
+    held_stream *held = has_arguments(count, 2) ? PyCapsule_GetPointer(args[0], NULL) : NULL;
+    if (!held)
+        return NULL;
+    uint32_t id;
+    held->text.count = 0;
+    tm_status status = read_id(args[1], &id);
+    if (status == TM_OK)
+        status = tm_stream_push(held->stream, id, &held->text);
+    return status == TM_UNKNOWN_ID ? Py_NewRef(Py_None)
+                                   : text_or_error(status, held->text, held->errors);
+}
+
+static PyObject *flush(PyObject *module, PyObject *capsule) {
+    (void)module;
+    held_stream *held = PyCapsule_GetPointer(capsule, NULL);
+    if (!held)
+        return NULL;
+    held->text.count = 0;
+    tm_status status = tm_stream_flush(held->stream, &held->text);
+    return text_or_error(status, held->text, held->errors);
 }
 
 PyMethodDef decoding_functions[] = {
-    FAST_CALL(decode),
-    FAST_CALL(new_stream),
-    {0},
+    FAST_CALL(decode), FAST_CALL(new_stream),          {"copy_stream", copy_stream, METH_O, NULL},
+    FAST_CALL(push),   {"flush", flush, METH_O, NULL}, {0},
 };

@@ -3,13 +3,14 @@
 import warnings
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from typing import Any
 
 from ...algorithms.added_tokens import AddedToken
 from ...pipeline import Pipeline
 from ...pipeline.decoders import FromByteLevel
 from ...pipeline.normalizers import SentencePieceNormalizer, normalize
 from ..sapnous_files import CONFIG
-from .settings import FolderSettings
+from .settings import FLAGS, FolderSettings
 
 
 def with_folder_tokens(
@@ -58,6 +59,13 @@ def with_tokens(pipeline: Pipeline, tokens: Iterable[AddedToken]) -> Pipeline:
 
 def added_tokens_of(pipeline: Pipeline) -> Mapping[str, AddedToken]:
     return {t.piece: t for t in (*pipeline.added_tokens.tokens, *pipeline.normalized_tokens.tokens)}
+
+
+def described(token: AddedToken) -> dict[str, Any]:
+    """Return a token as tokenizer.json lists it."""
+    flags = {flag: getattr(token, flag) for flag in FLAGS}
+    is_normalized = token.normalized is not None
+    return {"id": token.id, "content": token.piece, **flags, "normalized": is_normalized}
 
 
 def user_defined_symbols(pipeline: Pipeline) -> frozenset[str]:

@@ -142,7 +142,16 @@ def _split(node: Node) -> Split:
         raise node.unsupported("an empty pattern")
     if isinstance(pattern, str):
         pattern = checked(Pattern.literal(pattern), node)
+    if pattern.source.startswith(r"[\x{21}-") and pattern.source == older_punctuation_written_out():
+        pattern = split.OLDER_PUNCTUATION.pattern  # which `fast` knows
     behavior, invert = node.get("behavior", BEHAVIORS, "Isolated"), node.get("invert", bool, False)
     if pattern in patterns.COVERING and (behavior, invert) == ("Removed", True):
         return Split(pattern)  # there is nothing between its matches to remove
     return Split(pattern, behavior, invert)
+
+
+def older_punctuation_written_out() -> str:
+    """That is how it is saved, since Oniguruma does not know a character's age."""
+    program = split.OLDER_PUNCTUATION.pattern.program
+    assert program
+    return Pattern.one_of(program.sets[0]).source

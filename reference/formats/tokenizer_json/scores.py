@@ -9,6 +9,8 @@ False
 (-2.5, 0.001)
 """
 
+import math
+
 LARGEST_INTEGER = 2**64 - 1
 POWERS_OF_TEN = [float(10**exponent) for exponent in range(309)]
 
@@ -19,6 +21,16 @@ def read_score(written: str) -> float:
 
 def read_again(score: float) -> float:
     return _rounded_twice(repr(score))
+
+
+def to_be_read_as(score: float) -> float:
+    """Return the number to write for a score: itself, or a neighbour if only that is read as it.
+
+    >>> read_score(repr(to_be_read_as(score := read_score("-3.8403830528259277")))) == score
+    True
+    """
+    nearby = (score + steps * math.ulp(score) for steps in (0, -1, 1, -2, 2, -3, 3, -4, 4))
+    return next((near for near in nearby if read_score(repr(near)) == score), score)
 
 
 def _rounded_twice(written: str) -> float:

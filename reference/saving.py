@@ -1,0 +1,88 @@
+"""Writing a tokenizer into a folder, from which `load` reads it again. See saved.py for that."""
+
+import json
+import os
+import shutil
+import tempfile
+from collections.abc import Mapping
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Any
+
+from .formats.byte_bpe import usual_eos_id
+from .formats.file_names import TOKENIZER_JSON
+from .formats.folder.settings import DECODER, MODEL_CONFIG, FolderSettings
+from .formats.model_file import Files, PathLike
+from .formats.sapnous_files import CONFIG, ROLES_FILE, SETTINGS_FILES
+from .formats.tokenizer_json.writer import InexpressibleError, write
+from .pipeline import Pipeline
+from .saved import MANIFEST, PRETRAINED_KEY, manifest_of
+from .source import NO_FILES, Source
+
+REPLACED = (TOKENIZER_JSON, *SETTINGS_FILES, MANIFEST)
+"""An earlier tokenizer's files of these names would hide the new one, or add to it."""
+
+
+def save(pipeline: Pipeline, source: Source, folder: PathLike) -> None:
+    try:
+        files = as_tokenizer_json(pipeline, {**source.files, **source.folder})
+    except InexpressibleError:
+        files = _own_files(source)
+    replace_files(folder, files)
+
+
+def as_tokenizer_json(pipeline: Pipeline, settings: Files = NO_FILES) -> dict[str, bytes]:
+    """Return that file, and a tokenizer_config.json that has the EOS and passes on `settings`."""
+    if pipeline.eos_id is None and usual_eos_id(pipeline.special_tokens) is not None:
+        raise InexpressibleError("a model that has a usual EOS token, but not as its EOS")
+    file, config = write(pipeline), _passed_on(settings)
+    if pipeline.eos_id is not None:
+        config["eos_token"] = pipeline.piece_of[pipeline.eos_id]
+    return {TOKENIZER_JSON: file.data, CONFIG: _as_json(config)}
+
+
+def _passed_on(files: Files) -> dict[str, Any]:
+    """Keep such settings as the chat template, but not what tokenizer.json now says."""
+    settings = FolderSettings(files)
+    keys = (
+        key for name in (CONFIG, ROLES_FILE) if name in files for key in files[name].json_object()
+    )
+    config = {key: settings.get(key) for key in keys if key not in (DECODER, PRETRAINED_KEY)}
+    if config.pop("auto_map", None) or not config.get("tokenizer_class"):  # its code is not saved
+        config["tokenizer_class"] = "PreTrainedTokenizerFast"
+    return config
+
+
+def _own_files(source: Source) -> dict[str, bytes]:
+    files = {name: file.data for name, file in (*source.files.items(), *source.folder.items())}
+    files.pop(MODEL_CONFIG, None)  # it is the network's, so the manifest has what we read of it
+    return files | {MANIFEST: _as_json(manifest_of(source))}
+
+
+def _as_json(fields: Mapping[str, Any]) -> bytes:
+    return (json.dumps(fields, indent=2) + "\n").encode()
+
+
+def replace_files(folder: PathLike, files: Mapping[str, bytes]) -> None:
+    """Put these files in the place of the folder's tokenizer. A failure undoes every step."""
+    if not os.fspath(folder):
+        raise ValueError('save needs a folder; for the current one, give "."')
+    path = Path(folder).expanduser()
+    with ExitStack() as undo:
+        for missing in reversed([each for each in (path, *path.parents) if not each.exists()]):
+            missing.mkdir()
+            undo.callback(missing.rmdir)
+        if not path.is_dir():
+            raise NotADirectoryError(f"{path} is a file, and save needs a folder")
+        drafts = Path(tempfile.mkdtemp(prefix=".saving-", dir=path))
+        undo.callback(shutil.rmtree, drafts)
+        for name, data in files.items():
+            (drafts / name).write_bytes(data)
+        for name in {*files, *REPLACED}:
+            if (path / name).is_file() or (path / name).is_symlink():
+                earlier = (path / name).rename(drafts / f"earlier-{name}")
+                undo.callback(earlier.rename, path / name)
+        for name in files:
+            undo.callback((drafts / name).rename(path / name).unlink)
+        undo.pop_all()
+    shutil.rmtree(drafts)
