@@ -3,16 +3,15 @@
 C takes plain ints and arrays. The reference's own code converts any other ids, and raises errors.
 """
 
-import warnings
 from contextlib import suppress
 from copy import copy
-from numbers import Integral
 from typing import Any, Self
 
 from ..reference.engine import Engine
 from ..reference.fork_safety import lazy
-from ..reference.ids import NO_SKIPS, Ids, Skips
+from ..reference.ids import NO_SKIPS, Ids, Skips, UnknownIdError
 from ..reference.pipeline import Pipeline
+from ..reference.pipeline.decoders import RestoreSpaces
 from ..reference.streaming import StreamDecoder, ids_to_decode
 from .core import native
 from .stages.decoders import CDecoder, compile_decoders
@@ -41,14 +40,9 @@ class CDecoding(Engine):
         return super().decode(known)
 
     def stream_decoder(self, prompt: Ids = (), skips: Skips = NO_SKIPS) -> StreamDecoder:
-        if (decoder := self._decoder) and decoder.takes_ids and decoder.streams:
+        # Only a mirror's pipeline has ids that C cannot take, or refuses broken UTF-8.
+        if (decoder := self._decoder) and decoder.takes_ids and decoder.errors != "strict":
             return CStreamDecoder(self.pipeline, decoder, prompt, skips)
-        warnings.warn(
-            "this model's decoders have no stream in C. `push` runs in Python, many times more "
-            "slowly",
-            RuntimeWarning,
-            stacklevel=3,
-        )
         return super().stream_decoder(prompt, skips)
 
     @lazy
@@ -65,14 +59,24 @@ class CStreamDecoder(StreamDecoder):
                 self._in_c = native.new_stream(decoder.handle, plain, decoder.errors, *skips)
                 return
         plain = self._checked(prompt)
-        self._in_c = native.new_stream(decoder.handle, plain, decoder.errors, *skips)
+        with suppress(LookupError):
+            self._in_c = native.new_stream(decoder.handle, plain, decoder.errors, *skips)
+            return
+        raise self._missing_space()
 
     def push(self, id: int | Any) -> str:
         if (text := _push(self._in_c, id)) is not None:
             return text
-        if isinstance(id, Integral) and not isinstance(id, int):  # one of numpy's
-            return self.push(int(id))
-        return "".join(map(self.push, self._checked([id])))
+        if not (plain := self._checked([id])):
+            return ""
+        if (text := _push(self._in_c, plain[0])) is not None:
+            return text
+        raise self._missing_space()
+
+    def _missing_space(self) -> UnknownIdError:
+        """C refuses a known id only where it would put in a space that the vocabulary lacks."""
+        [stage] = (each for each in self._pipeline.decoders if isinstance(each, RestoreSpaces))
+        return UnknownIdError(stage.space_id)
 
     def flush(self) -> str:
         return native.flush(self._in_c)

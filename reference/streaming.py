@@ -16,11 +16,12 @@ class StreamDecoder:
     def __init__(self, pipeline: Pipeline, prompt: Ids = (), skips: Skips = NO_SKIPS) -> None:
         self._pipeline, self._skips = pipeline, skips
         self._stream, trial = Chain(pipeline.decoders), Chain(pipeline.decoders)
-        for fragment in map(pipeline.fragment_of, ids_to_decode(pipeline, prompt, skips)):
+        ids = ids_to_decode(pipeline, prompt, skips)
+        for fragment in map(pipeline.fragment_of, ids):
             self._stream.push(fragment)
             trial.push(fragment)
         # The end of the prompt may still wait in the decoders, and must not come out as new text.
-        self._waiting_of_prompt = len(trial.flush(broken_off=True))
+        self._waiting_of_prompt = len(trial.flush(broken_off=True)) if ids else 0
 
     def push(self, id: int | Any) -> str:
         """Return the characters that this id makes certain. An unknown id changes nothing."""

@@ -147,12 +147,12 @@ static tm_status join_text(const tm_decoder *self, tm_ids pieces, tm_bytes *work
     return sentencepiece_normalize(&self->denormalizer, work->items, work->count, out);
 }
 
-static tm_status join_by_steps(const tm_decoder *self, tm_ids pieces, piece_list *list,
+static tm_status join_by_steps(const tm_decoder *self, tm_ids pieces, step_work *work,
                                tm_bytes *out) {
     for (size_t i = 0; i < pieces.count; i++)
-        TRY(add_piece(list, string_at(self->surfaces, pieces.items[i])));
-    TRY(run_steps(self->steps, list));
-    return append_text(out, (substring){list->text.items, list->text.count});
+        TRY(add_piece(&work->pieces, string_at(self->surfaces, pieces.items[i])));
+    TRY(run_steps(self->steps, NULL, ENDS, work));
+    return append_text(out, (substring){work->pieces.text.items, work->pieces.text.count});
 }
 
 tm_status tm_decode(const tm_decoder *self, tm_ids *pieces, unsigned skips, tm_bytes *out) {
@@ -160,10 +160,10 @@ tm_status tm_decode(const tm_decoder *self, tm_ids *pieces, unsigned skips, tm_b
     if (self->restores_spaces && pieces->count)
         TRY(restore_spaces(self, pieces));
     use_start_surfaces(self, pieces);
-    piece_list work = {0};
+    step_work work = {0};
     tm_status status = self->steps ? join_by_steps(self, *pieces, &work, out)
-                                   : join_text(self, *pieces, &work.text, out);
-    piece_list_free(&work);
+                                   : join_text(self, *pieces, work.bytes, out);
+    step_work_free(&work);
     return status;
 }
 

@@ -1,5 +1,6 @@
 #include "decoders/steps.h"
 
+#include "decoders/runs.h"
 #include "normalizers/normalizer.h"
 
 enum { ALPHABET_END = 0x200, NO_BYTE = -1 };
@@ -11,6 +12,7 @@ struct step {
     stage *normalizer;
     substring text;
     uint32_t most_at_start, most_at_end;
+    bool ignores_bounds;
     int16_t byte_of[ALPHABET_END];
 };
 
@@ -36,9 +38,22 @@ tm_status add_piece(piece_list *list, substring piece) {
     return end_piece(list);
 }
 
-void piece_list_free(piece_list *list) {
+static void piece_list_free(piece_list *list) {
     tm_free(list->text.items);
     tm_free(list->ends.items);
+}
+
+// ---- What waits for later pieces
+
+static substring held_by(const step_state *state) {
+    return (substring){state->held.count ? state->held.items : (const uint8_t *)"",
+                       state->held.count};
+}
+
+static tm_status hold(step_state *state, substring piece) {
+    state->holds = true;
+    state->held.count = 0;
+    return append_text(&state->held, piece);
 }
 
 // ---- Steps that change each piece by itself
@@ -139,28 +154,95 @@ static tm_status respell(const step *self, substring piece, tm_bytes work[2], tm
         return start_word(self->text, piece, out);
     case TM_STEP_STRIP:
         return append_text(out, stripped(self, piece));
-    case TM_STEP_UNSPELL:
-        return unspell(self, piece, out);
     default:
-        return repair_utf8(piece, out);
+        return unspell(self, piece, out);
     }
 }
 
-static bool is_among(tm_which_pieces which, size_t index, size_t count) {
+static bool is_among(tm_which_pieces which, bool is_first, bool is_last) {
     if (which == TM_FIRST || which == TM_ALL_BUT_FIRST)
-        return (index == 0) == (which == TM_FIRST);
-    return which == TM_ALL || (index + 1 == count) == (which == TM_LAST);
+        return is_first == (which == TM_FIRST);
+    return which == TM_ALL || is_last == (which == TM_LAST);
 }
 
-static tm_status respell_each(const step *self, const piece_list *in, tm_bytes work[2],
-                              piece_list *out) {
-    for (size_t i = 0; i < in->ends.count; i++) {
+static bool contains(substring piece, substring text) {
+    for (size_t at = 0; at + text.length <= piece.length; at++)
+        if (!text.length || starts_with(piece.bytes + at, piece.length - at, text))
+            return true;
+    return false;
+}
+
+static tm_status add_respelled(const step *self, substring piece, bool changes, tm_bytes work[2],
+                               piece_list *out) {
+    TRY(changes ? respell(self, piece, work, &out->text) : append_text(&out->text, piece));
+    return end_piece(out);
+}
+
+static tm_status respell_each(const step *self, step_state *state, const piece_list *in,
+                              ending ending, tm_bytes work[2], piece_list *out) {
+    size_t count = in->ends.count;
+    if (state->holds && (count || ending)) {
+        state->holds = false;
+        TRY(add_respelled(self, held_by(state), count > 0, work, out));
+    }
+    for (size_t i = 0; i < count; i++, state->has_begun = true) {
         substring piece = piece_at(in, i);
-        TRY(is_among(self->which, i, in->ends.count) ? respell(self, piece, work, &out->text)
-                                                     : append_text(&out->text, piece));
-        TRY(end_piece(out));
+        bool may_be_last = i + 1 == count;
+        if (may_be_last && !ending && self->which == TM_ALL_BUT_LAST && contains(piece, self->text))
+            return hold(state, piece);
+        bool changes = is_among(self->which, !state->has_begun, may_be_last && ending);
+        TRY(add_respelled(self, piece, changes, work, out));
     }
     return TM_OK;
+}
+
+// ---- Steps that take the pieces as one text
+
+static substring text_of(const piece_list *list) {
+    return (substring){list->text.count ? list->text.items : (const uint8_t *)"", list->text.count};
+}
+
+static tm_status fuse(step_state *state, substring text, ending ending, piece_list *out) {
+    TRY(append_text(&state->held, text));
+    return ending ? add_piece(out, held_by(state)) : TM_OK;
+}
+
+static tm_status read_utf8(step_state *state, substring text, ending ending, piece_list *out) {
+    tm_bytes *held = &state->held;
+    TRY(append_text(held, text));
+    size_t kept = ending == ENDS ? 0 : unfinished_width(*held);
+    TRY(repair_utf8((substring){held->items, held->count - kept}, &out->text));
+    keep_last(held, kept);
+    return end_piece(out);
+}
+
+static tm_status append_times(tm_bytes *out, substring text, size_t times) {
+    for (; times; times--)
+        TRY(append_text(out, text));
+    return TM_OK;
+}
+
+// What would go from the end if the text ended now waits, and is only counted.
+static tm_status strip_text(const step *self, step_state *state, substring text, piece_list *out) {
+    substring mark = self->text;
+    for (; !state->has_begun && state->dropped < self->most_at_start &&
+           starts_with(text.bytes, text.length, mark);
+         state->dropped++)
+        text = after(text, mark.length);
+    state->has_begun |= text.length > 0;
+    size_t run = 0;
+    for (; text.length >= mark.length &&
+           starts_with(text.bytes + text.length - mark.length, mark.length, mark);
+         run++)
+        text.length -= mark.length;
+    if (text.length)
+        TRY(append_times(&out->text, mark, state->waiting));
+    else
+        run += state->waiting;
+    TRY(append_text(&out->text, text));
+    state->waiting = smaller(run, self->most_at_end);
+    TRY(append_times(&out->text, mark, run - state->waiting));
+    return end_piece(out);
 }
 
 // ---- Steps that join or drop pieces
@@ -190,8 +272,8 @@ static tm_status end_run(tm_bytes *run, piece_list *out) {
     return TM_OK;
 }
 
-static tm_status byte_fallback(const piece_list *in, tm_bytes *run, piece_list *out) {
-    run->count = 0;
+static tm_status byte_fallback(const piece_list *in, tm_bytes *run, ending ending,
+                               piece_list *out) {
     for (size_t i = 0; i < in->ends.count; i++) {
         int byte = byte_named(piece_at(in, i));
         if (byte != NO_BYTE) {
@@ -201,47 +283,72 @@ static tm_status byte_fallback(const piece_list *in, tm_bytes *run, piece_list *
             TRY(add_piece(out, piece_at(in, i)));
         }
     }
-    return end_run(run, out);
+    if (ending == BREAKS_OFF)
+        run->count -= unfinished_width(*run);
+    return ending ? end_run(run, out) : TM_OK;
 }
 
-static bool is_repeat(const piece_list *list, size_t index) {
-    substring piece = piece_at(list, index), before = piece_at(list, index ? index - 1 : 0);
-    return index && piece.length == before.length && starts_with(piece.bytes, piece.length, before);
+static tm_status drop_repeats(step_state *state, const piece_list *in, piece_list *out) {
+    for (size_t i = 0; i < in->ends.count; i++) {
+        substring piece = piece_at(in, i), before = held_by(state);
+        if (state->holds && piece.length == before.length &&
+            starts_with(piece.bytes, piece.length, before))
+            continue;
+        TRY(hold(state, piece));
+        TRY(add_piece(out, piece));
+    }
+    return TM_OK;
 }
 
-static tm_status run_step(const step *self, const piece_list *in, tm_bytes work[2],
-                          piece_list *out) {
+static tm_status run_step(const step *self, step_state *state, const piece_list *in, ending ending,
+                          tm_bytes work[2], piece_list *out) {
     switch (self->kind) {
     case TM_STEP_BYTE_FALLBACK:
-        return byte_fallback(in, work, out);
+        return byte_fallback(in, &state->held, ending, out);
+    case TM_STEP_REPAIR_UTF8:
+        return read_utf8(state, text_of(in), ending, out);
     case TM_STEP_FUSE:
-        return add_piece(out, (substring){in->text.items, in->text.count});
+        return fuse(state, text_of(in), ending, out);
     case TM_STEP_DROP_REPEATS:
+        return drop_repeats(state, in, out);
     case TM_STEP_DROP_EMPTY:
         for (size_t i = 0; i < in->ends.count; i++)
-            if (self->kind == TM_STEP_DROP_EMPTY ? piece_at(in, i).length > 0 : !is_repeat(in, i))
+            if (piece_at(in, i).length)
                 TRY(add_piece(out, piece_at(in, i)));
         return TM_OK;
     default:
-        return respell_each(self, in, work, out);
+        if (self->kind == TM_STEP_STRIP && self->ignores_bounds)
+            return strip_text(self, state, text_of(in), out);
+        return respell_each(self, state, in, ending, work, out);
     }
 }
 
-tm_status run_steps(const step *chain, piece_list *pieces) {
-    piece_list spare = {0};
-    tm_bytes work[2] = {0};
-    tm_status status = TM_OK;
-    for (; chain && status == TM_OK; chain = chain->next) {
-        piece_list in = *pieces;
-        *pieces = spare;
-        pieces->text.count = pieces->ends.count = 0;
-        status = run_step(chain, &in, work, pieces);
-        spare = in;
+size_t count_steps(const step *chain) {
+    size_t count = 0;
+    for (; chain; chain = chain->next)
+        count++;
+    return count;
+}
+
+tm_status run_steps(const step *chain, step_state *states, ending ending, step_work *work) {
+    for (; chain; chain = chain->next) {
+        piece_list in = work->pieces;
+        work->pieces = work->spare;
+        work->spare = in;
+        work->pieces.text.count = work->pieces.ends.count = 0;
+        step_state fresh = {0}, *state = states ? states++ : &fresh;
+        tm_status status = run_step(chain, state, &in, ending, work->bytes, &work->pieces);
+        tm_free(fresh.held.items);
+        TRY(status);
     }
-    piece_list_free(&spare);
-    tm_free(work[0].items);
-    tm_free(work[1].items);
-    return status;
+    return TM_OK;
+}
+
+void step_work_free(step_work *work) {
+    piece_list_free(&work->pieces);
+    piece_list_free(&work->spare);
+    tm_free(work->bytes[0].items);
+    tm_free(work->bytes[1].items);
 }
 
 // ---- Building
@@ -274,6 +381,7 @@ static tm_status build(step *self, const tm_stage_type *type, tables *tables) {
     self->text = read_text(tables, "text");
     self->most_at_start = read_number(tables, "most_at_start", 0, UINT32_MAX);
     self->most_at_end = read_number(tables, "most_at_end", 0, UINT32_MAX);
+    self->ignores_bounds = read_flag(tables, "ignores_bounds");
     require(tables, self->kind != TM_STEP_STRIP || self->text.length);
     TRY(tables_checked(tables));
     if (self->kind == TM_STEP_NORMALIZE)

@@ -28,13 +28,13 @@ def compile_steps(stages: Iterable[decoders.Decoder]) -> Iterator[CStage]:
             case decoders.FromByteLevel(), decoders.Utf8("each character"):
                 rest.popleft()
                 yield _step(lib.TM_STEP_UNSPELL, alphabet=uint32s(map(ord, ALPHABET)))
-                yield from map(_step, (lib.TM_STEP_FUSE, lib.TM_STEP_REPAIR_UTF8))
+                yield _step(lib.TM_STEP_REPAIR_UTF8)
                 fused_early = True
             case decoders.StripStart(character, most), _:
-                yield from (_step(lib.TM_STEP_FUSE), _strip(character, most, 0))
+                yield _strip(character, most, 0, ignores_bounds=True)
                 fused_early = True
             case decoders.StripEnd(character, most), _:
-                yield from (_step(lib.TM_STEP_FUSE), _strip(character, 0, most))
+                yield _strip(character, 0, most, ignores_bounds=True)
                 fused_early = True
             case decoders.Fuse(), _:
                 yield _step(lib.TM_STEP_FUSE)
@@ -71,15 +71,15 @@ def _step(kind: int, **tables: object) -> CStage:
     return CStage("", {"step": kind, **tables})
 
 
-def _normalize(normalizer: Normalizer, which: int = lib.TM_ALL) -> CStage:
+def _normalize(normalizer: Normalizer, which: int = lib.TM_ALL, **more: object) -> CStage:
     name, tables, partner = twin_of(normalizer)
-    return CStage(name, {**tables, "step": lib.TM_STEP_NORMALIZE, "which": which}, partner)
+    return CStage(name, {**tables, "step": lib.TM_STEP_NORMALIZE, "which": which, **more}, partner)
 
 
 def _replace(old: str, new: str, which: int = lib.TM_ALL) -> Iterator[CStage]:
     """As `str.replace`, which finds "" around every character. `new` is then a space or nothing."""
     if old:
-        yield _normalize(Replace(old, new), which)
+        yield _normalize(Replace(old, new), which, text=old)
     elif new:
         yield _step(lib.TM_STEP_SPACE_OUT, which=which)
 
@@ -88,6 +88,7 @@ def _clean_up() -> Iterator[CStage]:
     return (_normalize(Replace(old, new)) for old, new in CLEANUP)
 
 
-def _strip(character: str, at_start: int, at_end: int) -> CStage:
+def _strip(character: str, at_start: int, at_end: int, *, ignores_bounds: bool = False) -> CStage:
     at_start, at_end = min(at_start, MOST_REPEATS), min(at_end, MOST_REPEATS)
-    return _step(lib.TM_STEP_STRIP, text=character, most_at_start=at_start, most_at_end=at_end)
+    limits = {"most_at_start": at_start, "most_at_end": at_end}
+    return _step(lib.TM_STEP_STRIP, text=character, ignores_bounds=ignores_bounds, **limits)

@@ -32,7 +32,6 @@ class CDecoder(NamedTuple):
     """For turning its bytes into a str."""
     takes_ids: bool
     """If not, as when an id is negative, it takes the pieces' numbers."""
-    streams: bool
 
 
 def compile_decoders(pipeline: Pipeline, numbering: Numbering) -> CDecoder | None:
@@ -76,9 +75,7 @@ def _decoder(
             tables["traits"][number] |= lib.TM_IS_SPECIAL
     if takes_ids and not numbering.numbers_are_ids:
         tables = {**tables, "has_ids": True, "ids": uint32s(ids)}
-    lacks_space = tables.get("restores_spaces") and not tables["space"]
-    streams = not (steps or lacks_space or tables.get("denormalizes") or errors == "strict")
-    return CDecoder(new_decoder(tables, steps), errors, takes_ids, streams)
+    return CDecoder(new_decoder(tables, steps), errors, takes_ids)
 
 
 def _in_usual_order(pipeline: Pipeline, numbering: Numbering) -> CDecoder | None:

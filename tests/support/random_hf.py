@@ -239,8 +239,11 @@ def _check_text(trio, text, special):
 def _check_ids(trio, ids):
     expected = trio.halves[0].decode(ids)
     assert trio.halves[-1].decode(ids) == expected
-    stream = trio.halves[-1].stream_decoder()
-    assert "".join(map(stream.push, ids)) + stream.flush() == expected
+    for cut in 0, len(ids) // 2:
+        streams = (half.stream_decoder(prompt=ids[:cut]) for half in trio.halves)
+        slow, quick = ([*map(stream.push, ids[cut:]), stream.flush()] for stream in streams)
+        assert slow == quick, (ids, cut)
+        assert expected.endswith("".join(quick)) if cut else "".join(quick) == expected
     # Its Strip panics on a piece that it uses up.
     if not oracle_refusal(trio.oracle.decode, ids, skip_special_tokens=False):
         trio.check_ids(ids)

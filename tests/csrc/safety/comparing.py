@@ -30,6 +30,12 @@ def compare_tracing(pair, choices, text, options):
         same(pair, lambda each: each.truncate(text, n, **options), text)
 
 
+def streamed(tokenizer, prompt, ids, **skips):
+    """Return what each push gives or raises, in a text after the prompt and in a new one."""
+    stream = tokenizer.stream_decoder(prompt=prompt, **skips)
+    return [[*(_outcome(stream.push, id_) for id_ in ids), stream.flush()] for _ in range(2)]
+
+
 def compare_calls(pair, choices, alphabet=FRAGMENTS):
     """`pair` has one model in the reference and in fast."""
     quick, text = pair[1], choices.text(alphabet)
@@ -50,6 +56,10 @@ def compare_calls(pair, choices, alphabet=FRAGMENTS):
     ids = [*choices.several(any_id, 8), *ids[:200], *choices.several(any_id, 3)]
     given = choices.pick([list, np.array])(ids)
     same(pair, lambda each: each.decode(given), given)
+    skips = {"skip_special": choices.flag(), "unknown": choices.pick(["skip", "raise"])}
+    same(pair, lambda each: each.decode_batch([given, []], **skips), (given, skips))
+    cut = choices.below(len(ids) + 1)
+    same(pair, lambda each: streamed(each, given[:cut], ids[cut:], **skips), (ids, cut, skips))
 
     if quick.kind == "sentencepiece":
         data = choices.damaged(text[:200].encode(errors="surrogatepass"))

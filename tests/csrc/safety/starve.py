@@ -47,6 +47,10 @@ def refused(make, calls, expected):
     return False
 
 
+def streamed(stream, ids):
+    return [*map(stream.push, ids), stream.flush()]
+
+
 def starve_engine(name, arguments):
     slow = reference.load(**arguments)
     text = varied_text(slow, 20)
@@ -59,6 +63,7 @@ def starve_engine(name, arguments):
         lambda engine: engine.encode(text),
         lambda engine: engine.encode_batch([text[:99], "", text[-99:]], 1).tolist(),
         lambda engine: engine.decode(ids),
+        lambda engine: streamed(engine.stream_decoder(ids[:3]), ids[3:]),
         lambda engine: engine.encode(text[:20], True, True),
     ]
     starve(name, make, calls, [call(slow._engine) for call in calls])

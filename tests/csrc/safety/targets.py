@@ -106,6 +106,12 @@ def model_tables(choices):
         tokenizer.decode(choices.several(partial(choices.below, tokenizer.vocab_size or 1), 8))
         tokenizer.decode(tokenizer.encode(choices.text(alphabet), parse_special=choices.flag()))
         tokenizer._engine.trace_batch([choices.text(alphabet)], as_tokenizers=choices.flag())
+        ids = tokenizer.encode(choices.text(alphabet), parse_special=choices.flag())
+        tokenizer.decode(ids, skip_special=choices.flag())
+        stream = tokenizer.stream_decoder(prompt=ids[:3])
+        for id_ in ids[3:]:
+            stream.push(id_)
+        stream.flush()
 
 
 def jieba_dictionary(choices):
