@@ -104,7 +104,6 @@ def model_tables(choices):
     with refusals, patch.object(core, "as_buffer", damaged):
         tokenizer = load(fast)
         tokenizer.decode(choices.several(partial(choices.below, tokenizer.vocab_size or 1), 8))
-        tokenizer.decode(tokenizer.encode(choices.text(alphabet), parse_special=choices.flag()))
         tokenizer._engine.trace_batch([choices.text(alphabet)], as_tokenizers=choices.flag())
         ids = tokenizer.encode(choices.text(alphabet), parse_special=choices.flag())
         tokenizer.decode(ids, skip_special=choices.flag())
