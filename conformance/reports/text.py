@@ -61,7 +61,7 @@ def _some(ids: list[int], most: int = 12) -> str:
 def _notes(finding: Finding) -> list[str]:
     notes = []
     if finding.newer_unicode:
-        notes.append("the reference's Unicode is newer; --ignore-unicode-version leaves this out")
+        notes.append("the Unicode versions differ; --ignore-unicode-version leaves this out")
     if finding.repeatable is False:
         notes.append("it does not happen every time: it may depend on earlier inputs")
     elif not finding.minimal:

@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 import regex
 from kit import found, search, utf8, write_model
+from rank_files import rank_file
 
 from tokenmirror.conformance import assert_conforms, clock
 from tokenmirror.conformance.inputs import characters, in_turns, sources_for
@@ -149,6 +150,24 @@ def test_a_newer_unicode_is_named_and_can_be_left_out(tmp_path):
         lambda t: OldUnicode().encode(t.replace("\t", "")), model, inputs=1, **ignoring
     )
     assert found(tabless) == [("normalize", "differs", "\t")]
+
+
+def test_a_candidate_that_is_ahead_of_a_frozen_unicode_is_named_too(tmp_path):
+    new = "\U000323b0"  # a Chinese character of Unicode 17, which tiktoken takes for no letter
+    if not regex.match(r"\p{L}", new):
+        pytest.skip("the installed regex is not ahead of Unicode 16")
+    ranks = {bytes([byte]): byte for byte in range(256)} | {b"a\xf0": 256}
+    (model := tmp_path / "own.tiktoken").write_bytes(rank_file(ranks))
+    pattern = r"\p{L}+|\P{L}"
+
+    def ahead(text):
+        words = (word.encode().replace(b"a\xf0", b"\xff") for word in regex.findall(pattern, text))
+        return [256 if byte == 0xFF else byte for word in words for byte in word]
+
+    options = {"loading": {"pattern": pattern}, "only": f"a{new}", "inputs": None}
+    [finding] = search(ahead, model, **options).findings
+    assert finding.newer_unicode
+    assert search(ahead, model, ignore_unicode_version=True, **options).conforms
 
 
 @pytest.mark.parametrize(
