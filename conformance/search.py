@@ -2,9 +2,8 @@
 
 import math
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from contextlib import suppress
-from pathlib import Path
 
 from .candidates.candidate import Candidate
 from .candidates.choose import start
@@ -33,7 +32,12 @@ def check(settings: Settings, progress: Progress = lambda *_: None) -> Result:
     )
     candidate = start(settings.against, judge, settings.timeout)
     try:
-        return _Search(settings, judge, candidate, progress).run(corpus)
+        # Before the clock starts, since going through a large vocabulary takes seconds.
+        if settings.only is None:
+            sources = sources_for(judge, settings.seed, corpus, settings.exhaustive)
+        else:
+            sources = {"only": iter([settings.only])}
+        return _Search(settings, judge, candidate, progress).run(sources)
     finally:
         candidate.stop()
 
@@ -53,12 +57,8 @@ class _Search:
         self._compared: Counter[str] = Counter()
         self._skipped: Counter[str] = Counter()
 
-    def run(self, corpus: Sequence[Path]) -> Result:
+    def run(self, sources: Sources) -> Result:
         settings, judge = self._settings, self._comparer.judge
-        if settings.only is None:
-            sources = sources_for(judge, settings.seed, corpus, settings.exhaustive)
-        else:
-            sources = {"only": iter([settings.only])}
         stopped_by: BaseException | None = None
         try:
             with suppress(OutOfTimeError):

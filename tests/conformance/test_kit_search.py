@@ -114,6 +114,18 @@ def test_the_seconds_bound_the_shrinking_too(model, monkeypatch):
     assert result.seconds < 0.31
 
 
+def test_going_through_the_vocabulary_takes_none_of_the_searchs_time(model, monkeypatch):
+    time = SimpleNamespace(monotonic=lambda: 0)
+    monkeypatch.setattr(clock, "time", time)
+
+    def slowly(*arguments):
+        time.monotonic = lambda: 100
+        return sources_for(*arguments)
+
+    monkeypatch.setattr("tokenmirror.conformance.search.sources_for", slowly)
+    assert search(utf8, model, inputs=10, seconds=5).compared.total() == 10
+
+
 class OldUnicode:
     """GPT-2's pattern by Python's own tables, which are older than those of `regex`."""
 
