@@ -1,4 +1,5 @@
-// The twin of reference/pipeline/normalizers/characters.py. Its tables are those of a mapping.
+// The twin of reference/pipeline/normalizers/characters.py. Its tables are those of a mapping,
+// and spares_han, for a chain whose splitter makes a word of each Chinese character by itself.
 #include "normalizers/characters.h"
 #include "normalizers/scan.h"
 
@@ -6,6 +7,7 @@ typedef struct {
     stage base;
     mapping mapping;
     quiet_bytes quiet;
+    bool spares_han;
 } characters;
 
 tm_status read_mapping(mapping *mapping, tables *tables) {
@@ -16,6 +18,7 @@ tm_status read_mapping(mapping *mapping, tables *tables) {
 
 static tm_status build(stage *base, tables *tables) {
     characters *self = (characters *)base;
+    self->spares_han = read_flag(tables, "spares_han");
     TRY(read_mapping(&self->mapping, tables));
     find_quiet_bytes(&self->quiet, &self->mapping.entries);
     return TM_OK;
@@ -25,12 +28,25 @@ static void free_stage(stage *base) {
     free_code_table(&((characters *)base)->mapping.entries);
 }
 
+// U+4000 to U+9FFF, which no later normalizer changes, and which join nothing before them.
+ALWAYS_INLINE bool starts_han(uint8_t byte) {
+    return byte >= 0xE4 && byte <= 0xE9;
+}
+
+// Spaces matter to such a character only if a mark may follow, which they keep out of its span.
+ALWAYS_INLINE bool needs_no_spaces(const editor *editor, listed c) {
+    uint8_t next = c.end < editor->length ? editor->text[c.end] : 0;
+    return starts_han(editor->text[c.start]) && (next < 0x80 || starts_han(next));
+}
+
 static tm_status map_characters(const stage *base, editor *editor) {
     static const substring space = {(const uint8_t *)" ", 1};
     const characters *self = (const characters *)base;
     scan scan = start_scan(&self->mapping.entries, &self->quiet, editor->text, editor->length);
     for (listed c; (c = next_listed(&scan)).entry;) {
         if (UNLIKELY(c.start < editor->done)) // inside the last, so the text is not UTF-8
+            continue;
+        if (self->spares_han && needs_no_spaces(editor, c))
             continue;
         if (c.entry == TM_SET_APART && editor->log) { // the spaces come from the character
             uint8_t apart[WIDEST_CHARACTER + 2];

@@ -8,7 +8,8 @@
 // have beside its text; unknown and fallback_bytes; on_bytes, if each byte is a character to the
 // model; drops, if it leaves out characters that it lacks; unknown_words, if such a character makes
 // its whole word unknown; and fuses, if unknown characters in a row are to be one token, with
-// fuses_text if the unknown piece's own text joins them.
+// fuses_text if the unknown piece's own text joins them. With finds_words, the model is given
+// words as one text, since it knows where they start.
 #include "models/model.h"
 #include "tracing/trace.h"
 
@@ -17,7 +18,7 @@ typedef struct {
     strings texts;
     substring prefix;
     fallback fallback;
-    bool on_bytes, drops, unknown_words, fuses, fuses_text;
+    bool on_bytes, drops, finds_words, unknown_words, fuses, fuses_text;
     uint32_t *shortest; // by piece, in bytes
 } placer;
 
@@ -29,6 +30,7 @@ static tm_status build(stage *base, tables *tables) {
     self->on_bytes = read_flag(tables, "on_bytes");
     self->drops = read_flag(tables, "drops");
     self->unknown_words = read_flag(tables, "unknown_words");
+    self->finds_words = read_flag(tables, "finds_words");
     self->fuses = read_flag(tables, "fuses");
     self->fuses_text = read_flag(tables, "fuses_text");
     substring suffix = read_text(tables, "suffix");
@@ -66,7 +68,9 @@ static tm_status find_pieces(const placer *self, call *call, segment text, windo
     const uint8_t *frame = call->frame;
     pieces->count = 0;
     call->out = pieces, call->frame = NULL;
-    tm_status status = pass_words_on(&self->base, call, text, words);
+    segment all = slice(text, words.bounds[0], words.bounds[words.count]);
+    tm_status status = self->finds_words ? pass_on(&self->base, call, all)
+                                         : pass_words_on(&self->base, call, text, words);
     call->out = tokens, call->frame = frame;
     return status == TM_OK ? reserve_ids(tokens, pieces->count * TOKEN_SIZE) : status;
 }

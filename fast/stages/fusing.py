@@ -22,6 +22,7 @@ from ...reference.pipeline.normalizers import (
     SentencePieceNormalizer,
     bert_normalizers,
 )
+from ...reference.pipeline.normalizers.bert import SET_CHINESE_APART
 from ...reference.pipeline.post_processors import FuseUnknown, PostProcessor
 from ...reference.pipeline.pre_tokenizers import BERT, ByteLevel, PreTokenizer, Split, patterns
 from ...reference.pipeline.pre_tokenizers.split import OLDER_BERT
@@ -44,6 +45,8 @@ class Fused(NamedTuple):
     """Those that take over a part of the model's work, before the pipeline's own."""
     restarts_at_spaces: bool = False
     """Whether a unigram model does the last split's work: see csrc/models/running_unigram.c."""
+    splits_han: bool = False
+    """Whether BERT's split sets Chinese characters apart, so that few need spaces for that."""
 
 
 def fuse(pipeline: Pipeline, *, traced: bool = False) -> Fused:
@@ -62,8 +65,10 @@ def fuse(pipeline: Pipeline, *, traced: bool = False) -> Fused:
         case normalizers, splits, WordPieceModel() if (
             normalizers in BERT_NORMALIZERS
             and splits in (BERT, OLDER_BERT)
-            and not (sees_normalized_text or traced)
+            and not sees_normalized_text
         ):
+            if traced:
+                return plain._replace(splits_han=SET_CHINESE_APART in normalizers)
             # The cache then takes words as they are written, and few need to be normalized.
             return plain._replace(normalizers=(), late_normalizers=normalizers)
         case (SentencePieceNormalizer(settings),), (), ScoredBpeModel() | UnigramModel() as model:
@@ -76,7 +81,10 @@ def fuse(pipeline: Pipeline, *, traced: bool = False) -> Fused:
         case normalizers, stages, model if short := with_short_marks(stages):
             if takes_short_marks(pipeline):
                 fused = Fused(normalizers, short, model, Spelling.SHORT_MARKS)
-                return fused if traced else _with_running_sum(fused)
+                running = _with_running_sum(fused)
+                if traced:  # which keeps the last split, to number the words
+                    return fused._replace(restarts_at_spaces=running.restarts_at_spaces)
+                return running
     return plain
 
 

@@ -58,10 +58,13 @@ def compile_traced_pre_tokenizers(
     """The stage that places tokens must see the true words, so other cuts come after it."""
     stages = fused.pre_tokenizers
     if stages in (BERT, OLDER_BERT):
-        chain = [CStage("bert", {"classes": bert_classes(False, False, stages == OLDER_BERT)})]
+        classes = bert_classes(False, fused.splits_han, stages == OLDER_BERT)
+        chain = [CStage("bert", {"classes": classes})]
     else:
         chain = _twins(stages, segmenter)
-    if isinstance(fused.model, UnigramModel) and not fused.model.precise:
+    if isinstance(fused.model, UnigramModel) and (
+        fused.restarts_at_spaces or not fused.model.precise
+    ):
         return [*chain, placing, UNJOINED]
     has_words = any(isinstance(stage, Splitter) for stage in stages)
     return [*chain, placing, CACHE] if has_words else [*chain, placing, UNJOINED, CACHE]

@@ -11,11 +11,13 @@ from itertools import starmap
 from ...reference.algorithms.byte_alphabet import spell
 from ...reference.pipeline import Pipeline
 from ...reference.pipeline.models import BpeModel, Model, UnigramModel, WordPieceModel
+from ...reference.pipeline.normalizers.bert import SET_CHINESE_APART
 from ...reference.pipeline.offsets import with_whitespace_split
 from ..core import CStage, Handle, new_engine
 from . import Program, outer_stages
 from .fusing import fuse
 from .models import compile_model
+from .normalizers import twin_of
 from .numbering import Numbering
 from .pre_tokenizers import compile_traced_pre_tokenizers
 from .segmenter import CSegmenter
@@ -52,9 +54,13 @@ def compile_tracer(
     model, fusing = _without_fusing(fused.model)
     template, *outer = outer_stages(pipeline, fused, numbering)
     last = compile_model(model, fused.spelling, numbering)
-    placing = CStage(
-        "place_tokens", _placing_tables(model, last, fused.spelling, numbering) | fusing
-    )
+    tables = _placing_tables(model, last, fused.spelling, numbering) | fusing
+    placing = CStage("place_tokens", tables | {"finds_words": fused.restarts_at_spaces})
+    if fused.restarts_at_spaces:
+        last = CStage("running_unigram", {**last.tables, "precise": True})
+    if fused.splits_han:
+        at = outer.index(twin_of(SET_CHINESE_APART))
+        outer[at] = CStage(outer[at].name, {**outer[at].tables, "spares_han": True})
     inner = compile_traced_pre_tokenizers(fused, segmenter, placing)
     chain = [template._replace(name="trace"), *outer, *inner, last]
     for stage in chain:

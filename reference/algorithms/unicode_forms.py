@@ -86,6 +86,19 @@ def is_stable(character: str, form: Form) -> bool:
     return not _unstable_or_mark(form)[ord(character)]
 
 
+def is_inert(character: str, form: Form) -> bool:
+    """Say whether the form leaves it alone, whatever stands on either side."""
+    if not is_stable(character, form) or decompose(character, form) != character:
+        return False
+    takes_vowel = hangul.composite(character, "\u1161")
+    return not (form.composes and (takes_vowel or character in _first_parts(form)))
+
+
+@cache
+def _first_parts(form: Form) -> frozenset[str]:
+    return frozenset(pair[0] for pair in composites(form))
+
+
 def _is_boundary(text: str, start: int, end: int, form: Form) -> bool:
     """Say whether the character at `end` leaves the part before it alone."""
     following = decompose(text[end], form)[0]

@@ -9,6 +9,7 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from scenarios import TEXTS
 from strategies import OPTIONS, texts_for
+from tracing import truncated_by_definition
 
 
 def may_be_dropped(character):
@@ -73,6 +74,40 @@ def test_truncate_gives_the_longest_prefix_that_fits(any_tokenizer):
         assert any_tokenizer.truncate(text, n, **options) == text[: max(fitting)]
 
     check()
+
+
+def test_truncate_gives_back_a_text_that_fits(half, models):
+    assert half.load(models / "t5").truncate("the fox \n ", 3) == "the fox \n "  # in no span
+
+
+@pytest.mark.parametrize("unit", ["the quick, brown fox. ", "今天天气很好，我们去公园。\n"])
+def test_truncate_reads_only_what_it_needs(any_tokenizer, unit, monkeypatch):
+    if any_tokenizer.kind == "sapnous":
+        unit = "the fox. "  # it takes only Latin-1
+    elif any_tokenizer.count(unit) < 5:
+        unit += "a b"  # it knows no Chinese
+    expected = truncated_by_definition(any_tokenizer, unit * 40, 20)
+    count, lengths = any_tokenizer._engine.count, []
+
+    def counted(text, *options):
+        lengths.append(len(text))
+        return count(text, *options)
+
+    monkeypatch.setattr(any_tokenizer._engine, "count", counted)
+    assert any_tokenizer.truncate(unit * 1000, 20) == expected
+    assert sum(lengths) < 2000
+
+
+def test_truncate_cuts_within_one_long_word(half, models, monkeypatch):
+    gpt2, word = half.load(models / "gpt2", kind="byte-bpe"), "今天天气很好" * 10_000
+    expected, spans = truncated_by_definition(gpt2, word[:100], 20), gpt2._engine.spans
+
+    def short_spans(text, *options, most):
+        assert len(text) < 500
+        return spans(text, *options, most)
+
+    monkeypatch.setattr(gpt2._engine, "spans", short_spans)
+    assert gpt2.truncate(word, 20) == expected
 
 
 def test_truncate_refuses_a_limit_that_nothing_meets(half):

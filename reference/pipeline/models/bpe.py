@@ -165,9 +165,14 @@ class BpeModel(Model):
         return piece.removeprefix(self.prefix) not in (piece, "")
 
     def cut_rule(self) -> CutRule | None:
-        if self.whole_words or self.looks_up_last:
-            return None
         if self.prefix or self.suffix or self.synonyms:
+            return None
+        if self.looks_up_last and not self.aliases:
+            # Both chunks hold `a`, so neither is a whole word, and no merge joins `a` to `b`.
+            in_whole_words = set("".join(self.whole_words))
+            joined = {(left[-1:], right[:1]) for left, right in self.ranks}
+            return lambda a, b: a not in in_whole_words and (a, b) not in joined
+        if self.whole_words or self.looks_up_last:
             return None
         # Both have pieces, so they start as neighbours, and a merge across them would spell `ab`.
         inside = pairs_in(self.vocab)

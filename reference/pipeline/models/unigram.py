@@ -73,7 +73,11 @@ class UnigramModel(Model):
         # later ones round, but nothing later changes the best way there.
         inside = pairs_in(self.vocab)
         in_unknown = self.fallback.unknown.piece if self.fallback.unknown else ""
-        return lambda a, b: a in self.vocab and a not in in_unknown and (a, b) not in inside
+
+        def is_known(character: str) -> bool:  # so that no run of unknown text goes on across
+            return character in self.vocab and character not in in_unknown
+
+        return lambda a, b: (a, b) not in inside and (is_known(a) or is_known(b))
 
     def explain(self, words: Iterable[str]) -> list[Panel]:
         lattice = self._unigram.lattice

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import starmap
 
-from ...algorithms.unicode_forms import changes, is_stable
+from ...algorithms.unicode_forms import changes, is_inert, is_stable
 from ...unicode.forms import NEWEST, Form, FormName, Version
 from ..cutting import CutRule, after_visible
 from ..segment import Edit
@@ -28,4 +28,5 @@ class UnicodeForm(Normalizer):
         return starmap(Edit, changes(text, self.form))
 
     def cut_rule(self, later: CutRule) -> CutRule:
-        return after_visible(lambda a, b: b in " \n" and is_stable(a, self.form) and later(a, b))
+        form = self.form
+        return after_visible(lambda a, b: is_stable(a, form) and is_inert(b, form) and later(a, b))

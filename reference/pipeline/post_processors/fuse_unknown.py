@@ -29,9 +29,9 @@ class FuseUnknown(PostProcessor):
         return fused
 
     def cut_rule(self, rule: CutRule, pipeline: "Pipeline") -> CutRule | None:
-        # The token that ends with `a` must be known, whatever stands before it. That is so if `a`
-        # is a piece, in a model that can be cut within a word and so builds on its characters.
+        # A token on one side must be known, whatever else stands there. That is so if `a` or `b` is
+        # a piece, in a model that can be cut within a word and so builds on its characters.
         model = pipeline.model
         if pipeline.pre_tokenizers:
             return None
-        return lambda a, b: a in model.vocab and rule(a, b)
+        return lambda a, b: (a in model.vocab or b in model.vocab) and rule(a, b)

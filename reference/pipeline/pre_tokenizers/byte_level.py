@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from ...algorithms.byte_alphabet import spell
+from ..cutting import CutRule
 from ..drawings.panel import Panel, Step, bars_of
 from ..segment import Segment
 from .base import PreTokenizer
@@ -30,6 +31,16 @@ class ByteLevel(PreTokenizer):
                 "encodes; corrected=True reads text as UTF-8"
             )
         return text.encode(self.encoding)
+
+    def cut_rule(self, later: CutRule | None) -> CutRule | None:
+        if not later or self.encoding != "utf-8":
+            return None
+
+        def spelled(character: str) -> str:
+            return spell(character.encode(errors="surrogatepass"))
+
+        # Of a long run of letters, only Chinese and its like is common enough to be worth cutting.
+        return lambda a, b: not a.isascii() and later(spelled(a)[-1], spelled(b)[0])
 
     def explain(self, before: Sequence[str], after: Sequence[str]) -> list[Panel]:
         about = "Each byte is spelled as a visible character: a space is Ġ."

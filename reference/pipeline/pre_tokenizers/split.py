@@ -90,7 +90,12 @@ class Split(Splitter):
         if self._is_a_sources_own:
             # Unless `a` is whitespace or an apostrophe, a word holds `ab` just if both are of one
             # class. The pattern never looks behind, and looks ahead only from whitespace.
-            return after_visible(lambda a, b: a != "'" and self.words(a + b)[0] == a)
+            def within_word(a: str, b: str) -> bool:
+                return not a.isascii() and bool(later and later(a, b))  # so in no contraction
+
+            return after_visible(
+                lambda a, b: a != "'" and (self.words(a + b)[0] == a or within_word(a, b))
+            )
         if not self.automaton:
             return None
         locality = Locality(self.automaton)
