@@ -22,7 +22,7 @@ def explain(
 
     panels: dict[str, Panel] = {}
     if pipeline.normalizers or pipeline.markers or any(segment.token for segment in segments):
-        about = "Added tokens are taken out. The rest is normalized, and its spaces are marked."
+        about = "Added tokens are taken out. The rest is normalized, and spaces may be marked."
         panels["Normalized"] = Panel("Normalized", about, [Step(text, _changes(text, segments))])
     for segment in segments:
         for panel in () if segment.token else _panels_of(pipeline, segment):

@@ -96,12 +96,12 @@ def _first_in(place: Place, kind: str | None) -> tuple[str, Files] | None:
 
 
 def _why_not(place: Place, kind: str | None) -> str:
-    needs = "; ".join(
-        f"{name} needs {' with '.join(KINDS[name].needs)}" for name in ([kind] if kind else KINDS)
-    )
+    tried = [kind] if kind else [name for name in KINDS if not KINDS[name].only_on_request]
+    needs = "; ".join(f"{name} needs {' with '.join(KINDS[name].needs)}" for name in tried)
+    needs = needs.replace(RANKS, f"a rank file, such as {RANKS}")
     if isinstance(place, HubRepository):  # a mirror answers alike for whatever it lacks
         revision = place.options.get("revision") or "main"
-        return f"{needs}. The Hub has none of those at the revision {revision!r} (HTTP 404)"
+        return f"{needs}. The Hub has no such set of files at the revision {revision!r} (HTTP 404)"
     other = kind and _first_in(place, None)
     return f"{needs}, and what is there is of the kind {other[0]}" if other else needs
 

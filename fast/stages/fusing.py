@@ -89,7 +89,10 @@ def fuse(pipeline: Pipeline, *, traced: bool = False) -> Fused:
 
 
 def _with_running_sum(fused: Fused) -> Fused:
-    """Whole words with their punctuation recur far less often than their parts do."""
+    """Have a unigram model cache the parts of words, which recur far more often than whole ones.
+
+    It then needs no split at spaces, and leaves the fusing of unknown pieces to a post-processor.
+    """
     *before, last = fused.pre_tokenizers
     model, unknown = fused.model, fused.model.fallback.unknown
     if not (isinstance(model, UnigramModel) and model.precise and last == Split.before(" ")):

@@ -77,7 +77,8 @@ ALWAYS_INLINE void add_wide(bytes_between between, family family, const uint8_t 
 
 // ---- Starts
 
-// What one block hands to the next: a bit for each use of the functions above.
+// A run can cross into the next block. So each call of `after` or of its kin keeps a bit here,
+// named for what it follows, which tells the next block whether this one ended within such a run.
 typedef struct {
     class_masks tails;
     uint64_t word, numbers[3], symbol, space, lone_symbol, absorbing, absorbed;
@@ -89,6 +90,8 @@ typedef struct {
     uint64_t after_blank; // each of these has a start one byte before it
 } block_bits;
 
+// A word starts where a run of one class does, unless what comes before takes the run in. `rest` is
+// the text from this block on. A *blank* is whitespace other than a newline.
 ALWAYS_INLINE block_bits starts_in_block(bytes_between between, family family, const cl100k *self,
                                          substring rest, const uint8_t *block, carries *carry) {
     uint64_t space = between(block, ' ', ' '), tails = 0;
