@@ -42,10 +42,10 @@ class Segmenter:
         return words
 
     def cut_block(self, block: str) -> Iterator[str]:
-        for run, is_unknown in self.runs(block):
+        for run, is_unknown in self.stretches(block):
             yield from guess_words(run, self.hmm) if is_unknown else [run]
 
-    def runs(self, block: str) -> Iterator[tuple[str, bool]]:
+    def stretches(self, block: str) -> Iterator[tuple[str, bool]]:
         """Yield the words that are settled, and, marked True, the Han that is left to the HMM."""
         route = best_route(block, self.dictionary)
         for are_single, group in groupby(route, key=lambda word: len(word) == 1):

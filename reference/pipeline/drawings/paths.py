@@ -59,7 +59,7 @@ def jieba_panels(texts: Iterable[str], segmenter: Segmenter) -> list[Panel]:
         beaten = ", ".join(f"{bar.label} {bar.detail}" for bar in bars if bar.look == "tried")
         note = f"sum {best_steps(block, dictionary)[0].score:.1f}"
         route.steps.append(Step(block, bars, f"{note}, passing over {beaten}" if beaten else note))
-        for run, is_unknown in segmenter.runs(block):
+        for run, is_unknown in segmenter.stretches(block):
             if is_unknown:
                 hmm.steps.append(_tags_step(run, segmenter.hmm))
     return [route, hmm]
