@@ -50,7 +50,7 @@ def compile_pipeline(
     model = compile_model(fused.model, fused.spelling, numbering)  # which may number more pieces
     if fused.restarts_at_spaces:
         model = CStage("running_unigram", {**model.tables, "precise": True})
-    chain = [*outer, *word_stages, model]
+    chain = [*outer, *stages_on_ids(pipeline, fused, numbering), *word_stages, model]
 
     in_python = [stage.tables["cause"] for stage in chain if stage.name == "callback"]
     if in_python and not follows_jieba:  # to leave an edited jieba to itself is no news
@@ -65,19 +65,23 @@ def compile_pipeline(
 
 
 def outer_stages(pipeline: Pipeline, fused: Fused, numbering: Numbering) -> list[CStage]:
-    """Return all that stands before the pre-tokenizers. The template is first."""
+    """Return all that stands before the post-processors. The template is first."""
     template = {
         "before": uint32s(map(numbering.of_entry, pipeline.template.before)),
         "after": uint32s(map(numbering.of_entry, pipeline.template.after)),
     }
-    on_ids = reversed(fused.post_processors + pipeline.post_processors)
     return [
         CStage("template", template),
         *compile_added_tokens(pipeline.added_tokens, numbering),
         *compile_normalizers(fused.normalizers, fused.spelling),
         *compile_added_tokens(pipeline.normalized_tokens, numbering),
-        *(_post_processor(stage, numbering) for stage in on_ids),
     ]
+
+
+def stages_on_ids(pipeline: Pipeline, fused: Fused, numbering: Numbering) -> list[CStage]:
+    """Return the post-processors. Their tables go by piece, so compile the model first."""
+    stages = reversed(fused.post_processors + pipeline.post_processors)
+    return [_post_processor(stage, numbering) for stage in stages]
 
 
 def _post_processor(stage: PostProcessor, numbering: Numbering) -> CStage:

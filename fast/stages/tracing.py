@@ -14,7 +14,7 @@ from ...reference.pipeline.models import BpeModel, Model, UnigramModel, WordPiec
 from ...reference.pipeline.normalizers.bert import SET_CHINESE_APART
 from ...reference.pipeline.offsets import with_whitespace_split
 from ..core import CStage, Handle, new_engine
-from . import Program, outer_stages
+from . import Program, outer_stages, stages_on_ids
 from .fusing import fuse
 from .models import compile_model
 from .normalizers import twin_of
@@ -61,6 +61,7 @@ def compile_tracer(
     if fused.splits_han:
         at = outer.index(twin_of(SET_CHINESE_APART))
         outer[at] = CStage(outer[at].name, {**outer[at].tables, "spares_han": True})
+    outer += stages_on_ids(pipeline, fused, numbering)
     inner = compile_traced_pre_tokenizers(fused, segmenter, placing)
     chain = [template._replace(name="trace"), *outer, *inner, last]
     for stage in chain:
