@@ -1,6 +1,6 @@
 #include "runtime/word_lookup.h"
 
-enum { LONGEST_CACHED = 255, SHORT_TEXT = 256, SLACK = 16 };
+enum { LONGEST_CACHED = 255, SHORT_TEXT = 256, SLACK = 16, GROUP = 4 };
 enum { FIRST_LINES = 1 << 10, MOST_LINES = 1 << 18, FIRST_SPILL = 1 << 13, MOST_SPILL = 1 << 22 };
 
 static void use_lines(word_cache *cache, cache_line *lines, size_t line_count) {
@@ -49,15 +49,52 @@ static bool spend(word_cache *cache, size_t bytes) {
     return true;
 }
 
-// A word with spilled ids goes to the line where it is looked for first.
-ALWAYS_INLINE cache_line *line_of(const word_cache *cache, word_key key) {
-    return line_for(cache, cache->kernels->hash(key & ~SPILLED));
+// A word with spilled ids has the same home as it would have without.
+ALWAYS_INLINE uint32_t hash_of(const word_cache *cache, word_key key) {
+    return cache->kernels->hash(key & ~SPILLED);
 }
 
-ALWAYS_INLINE void put(cache_line *line, word_key key, word_key value) {
-    if (LIKELY(!same_key(line->keys[0], key)))
-        line->keys[1] = line->keys[0], line->values[1] = line->values[0];
-    line->keys[0] = key, line->values[0] = value;
+// Step 0 is the home itself.
+ALWAYS_INLINE cache_line *line_in_group(const word_cache *cache, uint32_t hash, uint32_t step) {
+    return line_for(cache, hash ^ step * sizeof(cache_line));
+}
+
+typedef struct {
+    word_key key, value;
+} entry;
+
+// Returns the entry that had to make room. Its key is 0 if none had to.
+ALWAYS_INLINE entry push(cache_line *line, entry newest) {
+    entry oldest = {line->keys[1], line->values[1]};
+    *line = (cache_line){{newest.key, line->keys[0]}, {newest.value, line->values[0]}};
+    return oldest;
+}
+
+// Returns false if some word was lost, since the group is full.
+ALWAYS_INLINE bool put(const word_cache *cache, uint32_t hash, entry newest) {
+    entry oldest = push(line_for(cache, hash), newest);
+    for (uint32_t step = 1; oldest.key[1] && step < GROUP; step++) {
+        cache_line *line = line_in_group(cache, hash, step);
+        if (!line->keys[1][1])
+            oldest = push(line, oldest);
+    }
+    return !oldest.key[1];
+}
+
+// Moves a word from elsewhere in its group to its home. Returns false if it is not there.
+static bool bring_home(const word_cache *cache, struct coming word) {
+    cache_line *home = line_for(cache, word.hash);
+    for (uint32_t step = 1; home->keys[1][1] && step < GROUP; step++) {
+        cache_line *line = line_in_group(cache, word.hash, step);
+        for (int way = 0; way < 2; way++) {
+            if (same_key(line->keys[way] & ~SPILLED, word.key)) {
+                entry oldest = push(home, (entry){line->keys[way], line->values[way]});
+                line->keys[way] = oldest.key, line->values[way] = oldest.value;
+                return true;
+            }
+        }
+    }
+    return false;
 }
 
 // Doubles the table where it lies, since fresh memory is dear. The first growth reserves room for
@@ -72,12 +109,16 @@ static tm_status grow_table(word_cache *cache) {
         return TM_NO_MEMORY;
     prefer_huge_pages(lines + half, half * sizeof *old);
     use_lines(cache, lines, 2 * half);
-    for (size_t i = 0; i < half; i++) {
-        cache_line line = old[i];
-        lines[i] = lines[half + i] = (cache_line){0};
-        for (int way = 1; way >= 0; way--)
-            if (line.keys[way][1])
-                put(line_of(cache, line.keys[way]), line.keys[way], line.values[way]);
+    for (size_t first = 0; first < half; first += GROUP) {
+        cache_line group[GROUP];
+        memcpy(group, old + first, sizeof group);
+        memset(lines + first, 0, sizeof group);
+        memset(lines + half + first, 0, sizeof group);
+        for (cache_line *line = group; line < group + GROUP; line++)
+            for (int way = 1; way >= 0; way--)
+                if (line->keys[way][1])
+                    put(cache, hash_of(cache, line->keys[way]),
+                        (entry){line->keys[way], line->values[way]});
     }
     if (old != lines)
         tm_free(old);
@@ -140,10 +181,12 @@ static tm_status remember(word_cache *cache, struct coming found_by, const new_w
         memcpy(&value, word->ids, sizeof value);
     }
     value[1] = (value[1] & WITHOUT_TOP_BYTE) | (uint64_t)word->count << 56;
-    cache_line *line = line_for(cache, found_by.hash);
-    cache->pushed_out += !!line->keys[1][1];
-    put(line, found_by.key, value);
-    return cache->pushed_out > cache->line_count / 8 ? grow_table(cache) : TM_OK;
+    cache_line *home = line_for(cache, found_by.hash);
+    if (same_key(home->keys[0], found_by.key)) // a long word may wait more than once
+        home->values[0] = value;
+    else
+        cache->pushed_out += !put(cache, found_by.hash, (entry){found_by.key, value});
+    return cache->pushed_out > cache->line_count / 32 ? grow_table(cache) : TM_OK;
 }
 
 // ---- Looking up
@@ -195,37 +238,47 @@ static void leave_gap(waiting *waiting, struct coming found_by, new_word word) {
     waiting->gaps[waiting->gap_count++].word = &waiting->words[*index];
 }
 
-// For a word that is new, or has its ids in the spill.
+// Copies the word's ids if its home says where in the spill they are.
+static bool copy_spilled(const word_cache *cache, struct coming found_by, new_word *word) {
+    word_key key = found_by.key | SPILLED;
+    const word_key *value = value_in(line_for(cache, found_by.hash), &key);
+    if (!value)
+        return false;
+    const uint32_t *ids = cache->spill.items + (*value)[0];
+    word->count = id_count(value);
+    if (word->length > LONGEST_SHORT && memcmp(ids + word->count, word->bytes, word->length))
+        return false;
+    for (size_t done = 0; done < word->count; done += SLACK)
+        memcpy(word->ids + done, ids + done, SLACK * sizeof *ids);
+    return true;
+}
+
+// For a word that is new, is away from its home, or has its ids in the spill.
 static tm_status look_up_slowly(word_cache *cache, waiting *waiting, lookup *lookup) {
     const uint32_t *bounds = lookup->bounds + lookup->next;
-    const uint8_t *bytes = lookup->text + bounds[0];
-    uint32_t length = bounds[1] - bounds[0], *out = lookup->out;
-    struct coming word = lookup->coming[lookup->next % AHEAD];
-    if (length <= LONGEST_CACHED) {
-        bool is_long = length > LONGEST_SHORT;
+    new_word word = {lookup->text + bounds[0], lookup->out, bounds[1] - bounds[0], 0};
+    struct coming found_by = lookup->coming[lookup->next % AHEAD];
+    bool is_known = false;
+    if (word.length <= LONGEST_CACHED) {
+        bool is_long = word.length > LONGEST_SHORT;
         if (is_long)
-            word.hash = cache->kernels->hash(word.key = long_key(bytes, length));
-        word_key key = word.key | SPILLED;
-        const word_key *value = value_in(line_for(cache, word.hash), &key);
-        if (value) {
-            const uint32_t *ids = cache->spill.items + (*value)[0];
-            size_t count = id_count(value), done = 0;
-            if (!is_long || !memcmp(ids + count, bytes, length)) {
-                do
-                    memcpy(out + done, ids + done, SLACK * sizeof *out);
-                while ((done += SLACK) < count);
-                lookup->out += count;
-                return TM_OK;
-            }
+            found_by.hash = cache->kernels->hash(found_by.key = long_key(word.bytes, word.length));
+        is_known = copy_spilled(cache, found_by, &word);
+        if (!is_known && bring_home(cache, found_by)) {
+            if (!is_long)
+                return TM_OK; // the next try will find it
+            is_known = copy_spilled(cache, found_by, &word);
         }
     }
-    leave_gap(waiting, word, (new_word){bytes, out, length, 0});
-    lookup->out += length;
+    lookup->next++;
+    lookup->out += is_known ? word.count : word.length;
+    if (!is_known)
+        leave_gap(waiting, found_by, word);
     return waiting->gap_count == MOST_NEW_WORDS ? settle(cache, waiting, &lookup->out) : TM_OK;
 }
 
 static tm_status look_up_all(word_cache *cache, waiting *waiting, lookup *lookup) {
-    for (; cache->kernels->copy_known(cache, lookup), lookup->next < lookup->end; lookup->next++)
+    while (cache->kernels->copy_known(cache, lookup), lookup->next < lookup->end)
         TRY(look_up_slowly(cache, waiting, lookup));
     return TM_OK;
 }

@@ -1,8 +1,9 @@
 // Remembers the ids of words. Most words of a text have been seen before, so this is where the time
 // goes: a short word and its ids lie in one half of a cache line.
 //
-// A word has two slots to choose from, and a third word pushes the older one out. Nothing is ever
-// searched for, so words with equal hashes cost no more than new words do.
+// A word's hash names its home, a line with two slots. A third word pushes the oldest on to another
+// line of the same group of four, or out if they are all full. No search goes beyond a group, so
+// words with equal hashes cost no more than new words do.
 #ifndef TM_WORD_CACHE_H
 #define TM_WORD_CACHE_H
 

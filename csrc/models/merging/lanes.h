@@ -1,8 +1,8 @@
 // Merging many short words in step.
 //
 // Each merge in a word has to wait for the look-ups of the one before. So each word gets a lane,
-// and the lanes take turns: one makes a merge and asks for the two new pairs, and reads the answers
-// only at its next turn. The waits for memory then overlap.
+// and all lanes take each step before any takes the next: make a merge, find the slots of the two
+// new pairs, and read them. A step asks for the memory that the next needs, so the waits overlap.
 #ifndef TM_MERGE_LANES_H
 #define TM_MERGE_LANES_H
 
@@ -53,16 +53,20 @@ ALWAYS_INLINE void close_lane(const lane *lane) {
     *lane->out_count = out - lane->out;
 }
 
-ALWAYS_INLINE question ask(const pair_table *table, lane *lane, uint32_t place, uint64_t pair) {
-    const merge_rule *slot = slot_of(table, pair);
-    __builtin_prefetch(slot);
+ALWAYS_INLINE void ask(const pair_table *table, lane *lane, question *asked, uint32_t place,
+                       uint64_t pair) {
+    __builtin_prefetch(factor_of(table, pair));
     lane->keys[place] = NO_KEY;
-    return (question){pair, slot, place};
+    asked->pair = pair, asked->place = place;
+}
+
+ALWAYS_INLINE int32_t note_answer(lane *lane, const question *asked) {
+    merge_rule rule = rule_in(asked->slot, asked->pair);
+    return note_pair(lane, asked->place, rule.rank, rule.result);
 }
 
 ALWAYS_INLINE int32_t lower_with_answer(int32_t best, lane *lane, const question *asked) {
-    merge_rule rule = rule_in(asked->slot, asked->pair);
-    int32_t key = note_pair(lane, asked->place, rule.rank, rule.result);
+    int32_t key = note_answer(lane, asked);
     return key < best ? key : best;
 }
 
@@ -73,8 +77,8 @@ ALWAYS_INLINE void merge_at(const pair_table *table, lane *lane, uint32_t place)
     lane->alive ^= later & -later;
     lane->keys[absorbed] = NO_KEY;
     lane->pieces[place] = piece;
-    lane->asked[0] = ask(table, lane, before, pair_of(lane->pieces[before], piece));
-    lane->asked[1] = ask(table, lane, place, pair_of(piece, lane->pieces[next]));
+    ask(table, lane, &lane->asked[0], before, pair_of(lane->pieces[before], piece));
+    ask(table, lane, &lane->asked[1], place, pair_of(piece, lane->pieces[next]));
 }
 
 // Compiled once for each instruction set, around its way to find the lowest key. That is done
@@ -82,17 +86,23 @@ ALWAYS_INLINE void merge_at(const pair_table *table, lane *lane, uint32_t place)
 ALWAYS_INLINE void run_lanes_with(int32_t lowest_key(const lane *), const merges *merges,
                                   lane *lanes, size_t count) {
     const pair_table table = merges->table;
-    lane *turns[LANES * LONGEST_IN_LANE], **last = turns;
+    lane *open[LANES];
     for (size_t i = 0; i < count; i++)
-        *last++ = &lanes[i];
-    for (lane **turn = turns; turn < last; turn++) {
-        lane *lane = *turn;
-        int32_t best = lower_with_answer(lowest_key(lane), lane, &lane->asked[0]);
-        best = lower_with_answer(best, lane, &lane->asked[1]);
-        if (best < NO_KEY)
-            merge_at(&table, *last++ = lane, (uint32_t)best % LANE_WIDTH);
-        else
-            close_lane(lane);
+        open[i] = &lanes[i];
+    for (size_t kept; count; count = kept) {
+        kept = 0;
+        for (size_t i = 0; i < count; i++) {
+            lane *lane = open[i];
+            int32_t best = lower_with_answer(lowest_key(lane), lane, &lane->asked[0]);
+            best = lower_with_answer(best, lane, &lane->asked[1]);
+            if (best < NO_KEY)
+                merge_at(&table, open[kept++] = lane, (uint32_t)best % LANE_WIDTH);
+            else
+                close_lane(lane);
+        }
+        for (size_t i = 0; i < kept; i++)
+            for (question *asked = open[i]->asked; asked < open[i]->asked + 2; asked++)
+                __builtin_prefetch(asked->slot = slot_of(&table, asked->pair));
     }
 }
 

@@ -44,8 +44,11 @@ static bool place_group(pair_table *table, const merge_rule *rules, const groups
                         uint32_t group) {
     merge_rule members[LARGEST_GROUP + 1];
     size_t slots[LARGEST_GROUP], size = gather(rules, groups, group, members);
-    for (uint32_t attempt = 0; attempt < FACTORS_TO_TRY && size <= LARGEST_GROUP; attempt++) {
-        uint32_t factor = (2 * attempt + 1) * 0x9E3779B1;
+    uint32_t bits = 0;
+    for (size_t i = 0; i < size; i++)
+        bits |= 1u << pair_bit(table, pair_hash(table, members[i].pair));
+    for (uint32_t attempt = 1; attempt < FACTORS_TO_TRY && size <= LARGEST_GROUP; attempt++) {
+        uint32_t factor = (attempt * 0x9E37) << 16 | bits;
         bool collides = false;
         for (size_t i = 0; i < size; i++) {
             slots[i] = pair_slot(table, pair_hash(table, members[i].pair), factor);
@@ -70,6 +73,7 @@ static bool place_all(pair_table *table, const merge_rule *rules, uint32_t count
     for (uint32_t slot = 0; slot < table->slot_count; slot++)
         table->slots[slot] = (merge_rule){pair_of(NO_PIECE, NO_PIECE), NO_RANK, NO_PIECE};
     memset(groups->taken, 0, (table->slot_count / 64 + 1) * sizeof *groups->taken);
+    memset(table->factors, 0, table->group_count * sizeof *table->factors);
     sort_by_group(table, rules, count, groups);
     // Large groups are the hardest to fit, so they go first, while the table is empty.
     for (uint32_t wanted = 2 * MOST_ON_AVERAGE; wanted; wanted--) {
@@ -91,7 +95,7 @@ tm_status pair_table_build(pair_table *table, const merge_rule *rules, uint32_t 
     table->group_shift = __builtin_clzll(count / MOST_ON_AVERAGE | 1);
     table->group_count = 1 << (64 - table->group_shift);
     table->slots = allocate_table(table->slot_count * sizeof *table->slots);
-    table->factors = allocate_zeroed(table->group_count, sizeof *table->factors);
+    table->factors = allocate(table->group_count, sizeof *table->factors);
     groups groups = {allocate(count, sizeof *groups.rules),
                      allocate(table->group_count, sizeof *groups.ends),
                      allocate(table->slot_count / 64 + 1, sizeof *groups.taken)};

@@ -3,6 +3,10 @@
 // The hash is perfect: pairs fall into small groups, and each group has a number, found at load,
 // that moves its pairs to slots of their own. A look-up is then two loads and no branch, so the
 // processor can have many under way at once.
+//
+// Most pairs have no merge, and their slots lie all over a table that is too large for the
+// processor's cache. So a group's number also has a bit for each of its pairs, which sends most
+// other pairs to slot 0.
 #ifndef TM_PAIR_TABLE_H
 #define TM_PAIR_TABLE_H
 
@@ -43,10 +47,21 @@ ALWAYS_INLINE size_t pair_slot(const pair_table *table, uint64_t hash, uint32_t 
     return (__uint128_t)(hash * factor) * table->slot_count >> 64;
 }
 
+ALWAYS_INLINE const uint32_t *factor_of(const pair_table *table, uint64_t pair) {
+    return &table->factors[pair_group(table, pair_hash(table, pair))];
+}
+
+// One of the low 16 bits of a factor, chosen by the part of the hash just below the group's.
+ALWAYS_INLINE uint32_t pair_bit(const pair_table *table, uint64_t hash) {
+    return hash >> (table->group_shift - 4) & 15;
+}
+
 // The one slot that could hold the pair.
 ALWAYS_INLINE const merge_rule *slot_of(const pair_table *table, uint64_t pair) {
     uint64_t hash = pair_hash(table, pair);
-    return &table->slots[pair_slot(table, hash, table->factors[pair_group(table, hash)])];
+    uint32_t factor = *factor_of(table, pair);
+    size_t may_be_there = factor >> pair_bit(table, hash) & 1;
+    return &table->slots[pair_slot(table, hash, factor) & -may_be_there];
 }
 
 // The rank is NO_RANK if the pair has no merge.
