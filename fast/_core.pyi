@@ -61,6 +61,9 @@ def copy_stream(stream: object, /) -> object: ...
 def push(stream: object, id: object, /) -> str | None:
     """Return None, and change nothing, for an id that is unknown or is no plain int."""
 
+def pushed_ids(stream: object, /) -> bytes:
+    """Return the ids that `push` has taken since the last `flush`, with 32 bits for each."""
+
 def flush(stream: object, /) -> str: ...
 def cut(jieba: int, text: str, /) -> list[str]:
     """Return jieba's words."""

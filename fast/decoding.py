@@ -3,9 +3,8 @@
 C takes plain ints and arrays. The reference's own code converts any other ids, and raises errors.
 """
 
-from contextlib import suppress
 from copy import copy
-from typing import Any, Self
+from typing import Any
 
 from ..reference.engine import Engine
 from ..reference.fork_safety import lazy
@@ -39,11 +38,13 @@ class CDecoding(Engine):
             pass  # a decoder has put in a piece that the vocabulary lacks
         return super().decode(known)
 
-    def stream_decoder(self, prompt: Ids = (), skips: Skips = NO_SKIPS) -> StreamDecoder:
+    def stream_decoder(
+        self, prompt: Ids = (), skips: Skips = NO_SKIPS, tokenizer: object = None
+    ) -> StreamDecoder:
         # Only a mirror's pipeline has ids that C cannot take, or refuses broken UTF-8.
         if (decoder := self._decoder) and decoder.takes_ids and decoder.errors != "strict":
-            return CStreamDecoder(self.pipeline, decoder, prompt, skips)
-        return super().stream_decoder(prompt, skips)
+            return CStreamDecoder(self.pipeline, decoder, prompt, skips, tokenizer)
+        return super().stream_decoder(prompt, skips, tokenizer)
 
     @lazy
     def _decoder(self) -> CDecoder | None:
@@ -52,24 +53,31 @@ class CDecoding(Engine):
 
 
 class CStreamDecoder(StreamDecoder):
-    def __init__(self, pipeline: Pipeline, decoder: CDecoder, prompt: Ids, skips: Skips) -> None:
-        self._pipeline, self._skips = pipeline, skips
-        if (plain := _as_plain(prompt)) is not None:
-            with suppress(LookupError):
-                self._in_c = native.new_stream(decoder.handle, plain, decoder.errors, *skips)
-                return
-        plain = self._checked(prompt)
-        with suppress(LookupError):
-            self._in_c = native.new_stream(decoder.handle, plain, decoder.errors, *skips)
+    def __init__(
+        self, pipeline: Pipeline, decoder: CDecoder, prompt: Ids, skips: Skips, tokenizer: object
+    ) -> None:
+        self._pipeline, self._skips, self._tokenizer = pipeline, skips, tokenizer
+        plain = copy(_as_plain(prompt))  # the caller may go on to change its own list
+        if plain is not None and self._start(decoder, plain):
             return
-        raise self._missing_space()
+        if not self._start(decoder, self._checked(prompt)):
+            raise self._missing_space()
+
+    def _start(self, decoder: CDecoder, prompt: Ids) -> bool:
+        """Return whether C takes the prompt."""
+        try:
+            self._in_c = native.new_stream(decoder.handle, prompt, decoder.errors, *self._skips)
+        except LookupError:
+            return False
+        self._prompt = prompt
+        return True
 
     def push(self, id: int | Any) -> str:
         if (text := _push(self._in_c, id)) is not None:
             return text
-        if not (plain := self._checked([id])):
+        if (known := self._checked_id(id)) is None:
             return ""
-        if (text := _push(self._in_c, plain[0])) is not None:
+        if (text := _push(self._in_c, known)) is not None:
             return text
         raise self._missing_space()
 
@@ -79,15 +87,14 @@ class CStreamDecoder(StreamDecoder):
         return UnknownIdError(stage.space_id)
 
     def flush(self) -> str:
+        self._prompt = ()
         return native.flush(self._in_c)
 
-    def _checked(self, ids: Ids) -> list[int]:
-        return list(map(int, ids_to_decode(self._pipeline, ids, self._skips)))
+    def _copied_state(self) -> dict[str, Any]:
+        return {"_in_c": native.copy_stream(self._in_c)}
 
-    def __deepcopy__(self, memo: object) -> Self:
-        twin = copy(self)
-        twin._in_c = native.copy_stream(self._in_c)
-        return twin
+    def _pushed_ids(self) -> list[int]:
+        return memoryview(native.pushed_ids(self._in_c)).cast("I").tolist()
 
 
 def _as_plain(ids: Any) -> Any:

@@ -115,8 +115,11 @@ class Engine:
         known = ids_to_decode(pipeline, ids, skips, refused)
         return "".join([stream.push(pipeline.fragment_of(id_)) for id_ in known]) + stream.flush()
 
-    def stream_decoder(self, prompt: Ids = (), skips: Skips = NO_SKIPS) -> StreamDecoder:
-        return StreamDecoder(self.pipeline, prompt, skips)
+    def stream_decoder(
+        self, prompt: Ids = (), skips: Skips = NO_SKIPS, tokenizer: object = None
+    ) -> StreamDecoder:
+        """`tokenizer` is the one that has this engine. The stream's pickles need it."""
+        return StreamDecoder(self.pipeline, prompt, skips, tokenizer)
 
     def tokens(
         self, text: str, parse_special: bool, add_special: bool, *, traced: bool = False

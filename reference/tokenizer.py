@@ -205,7 +205,7 @@ class Tokenizer:
         >>> [decoder.push(id_) for id_ in tok.encode("Hello ñ")], decoder.flush()
         (['Hello', ' ', 'ñ'], '')
         """
-        return self._engine.stream_decoder(prompt, Skips.of(skip_special, unknown))
+        return self._engine.stream_decoder(prompt, Skips.of(skip_special, unknown), self)
 
     def spans(
         self, text: str, *, parse_special: bool = False, add_special: bool = False

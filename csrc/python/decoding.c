@@ -1,7 +1,8 @@
 // The calls that turn ids into text.
 #include "python/objects.h"
 
-// Only an exact int, whose conversion runs no Python code. One past 32 bits becomes an unknown id.
+// Only an exact int, whose conversion runs no Python code. One that is negative, or needs more than
+// 32 bits, becomes UINT32_MAX, which no piece has.
 static tm_status read_id(PyObject *item, uint32_t *id) {
     if (!PyLong_CheckExact(item))
         return TM_UNKNOWN_ID;
@@ -68,6 +69,7 @@ static PyObject *decode(PyObject *module, PyObject *const *args, Py_ssize_t coun
 typedef struct {
     tm_stream *stream;
     tm_bytes text; // kept between calls, so that a push allocates only its str
+    tm_ids pushed; // since the last flush, for pickles
     const char *errors;
     PyObject *kept; // a tuple: the decoder, and the str of `errors`
 } held_stream;
@@ -75,6 +77,7 @@ typedef struct {
 static void free_held(held_stream *held) {
     tm_stream_free(held->stream);
     tm_free(held->text.items);
+    tm_free(held->pushed.items);
     Py_DECREF(held->kept);
     tm_free(held);
 }
@@ -83,8 +86,8 @@ static void free_capsule(PyObject *capsule) {
     free_held(PyCapsule_GetPointer(capsule, NULL));
 }
 
-// It takes the stream over, whatever comes of it.
-static PyObject *capsule_of(tm_stream *stream, PyObject *kept) {
+// The capsule owns the stream, and has a copy of `pushed`. A failure frees the stream.
+static PyObject *capsule_of(tm_stream *stream, tm_ids pushed, PyObject *kept) {
     const char *errors = PyUnicode_AsUTF8AndSize(PyTuple_GetItem(kept, 1), NULL);
     held_stream *held = errors ? allocate_zeroed(1, sizeof *held) : NULL;
     if (!held) {
@@ -92,7 +95,9 @@ static PyObject *capsule_of(tm_stream *stream, PyObject *kept) {
         return raise_status(TM_NO_MEMORY);
     }
     *held = (held_stream){.stream = stream, .errors = errors, .kept = Py_NewRef(kept)};
-    PyObject *capsule = PyCapsule_New(held, NULL, free_capsule);
+    tm_status status = pushed.count ? append_ids(&held->pushed, pushed.items, pushed.count) : TM_OK;
+    PyObject *capsule =
+        status == TM_OK ? PyCapsule_New(held, NULL, free_capsule) : raise_status(status);
     if (!capsule)
         free_held(held);
     return capsule;
@@ -110,7 +115,8 @@ static PyObject *new_stream(PyObject *module, PyObject *const *args, Py_ssize_t 
     if (status == TM_OK)
         status = tm_stream_new(decoder, &prompt, skips_of(args[3], args[4]), &stream);
     tm_free(prompt.items);
-    PyObject *capsule = status == TM_OK ? capsule_of(stream, kept) : raise_status(status);
+    PyObject *capsule =
+        status == TM_OK ? capsule_of(stream, (tm_ids){0}, kept) : raise_status(status);
     Py_DECREF(kept);
     return capsule;
 }
@@ -122,7 +128,7 @@ static PyObject *copy_stream(PyObject *module, PyObject *capsule) {
         return NULL;
     tm_stream *stream;
     tm_status status = tm_stream_copy(held->stream, &stream);
-    return status == TM_OK ? capsule_of(stream, held->kept) : raise_status(status);
+    return status == TM_OK ? capsule_of(stream, held->pushed, held->kept) : raise_status(status);
 }
 
 static PyObject *push(PyObject *module, PyObject *const *args, Py_ssize_t count) {
@@ -134,9 +140,22 @@ static PyObject *push(PyObject *module, PyObject *const *args, Py_ssize_t count)
     held->text.count = 0;
     tm_status status = read_id(args[1], &id);
     if (status == TM_OK)
+        status = reserve_ids(&held->pushed, 1);
+    if (status == TM_OK)
         status = tm_stream_push(held->stream, id, &held->text);
+    if (status == TM_OK)
+        held->pushed.items[held->pushed.count++] = id;
     return status == TM_UNKNOWN_ID ? Py_NewRef(Py_None)
                                    : text_or_error(status, held->text, held->errors);
+}
+
+static PyObject *pushed_ids(PyObject *module, PyObject *capsule) {
+    (void)module;
+    held_stream *held = PyCapsule_GetPointer(capsule, NULL);
+    if (!held)
+        return NULL;
+    tm_ids ids = held->pushed;
+    return PyBytes_FromStringAndSize((const char *)ids.items, ids.count * sizeof *ids.items);
 }
 
 static PyObject *flush(PyObject *module, PyObject *capsule) {
@@ -144,12 +163,17 @@ static PyObject *flush(PyObject *module, PyObject *capsule) {
     held_stream *held = PyCapsule_GetPointer(capsule, NULL);
     if (!held)
         return NULL;
-    held->text.count = 0;
+    held->text.count = held->pushed.count = 0;
     tm_status status = tm_stream_flush(held->stream, &held->text);
     return text_or_error(status, held->text, held->errors);
 }
 
 PyMethodDef decoding_functions[] = {
-    FAST_CALL(decode), FAST_CALL(new_stream),          {"copy_stream", copy_stream, METH_O, NULL},
-    FAST_CALL(push),   {"flush", flush, METH_O, NULL}, {0},
+    FAST_CALL(decode),
+    FAST_CALL(new_stream),
+    {"copy_stream", copy_stream, METH_O, NULL},
+    FAST_CALL(push),
+    {"pushed_ids", pushed_ids, METH_O, NULL},
+    {"flush", flush, METH_O, NULL},
+    {0},
 };

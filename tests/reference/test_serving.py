@@ -1,6 +1,5 @@
 """Skipping ids, batches of them, prompts, and columns of texts."""
 
-import copy
 import random
 
 import numpy as np
@@ -84,12 +83,6 @@ def test_what_is_no_id_is_never_skipped(half):
         tokenizer.decode([], unknown="ignore")
     with pytest.raises(ValueError, match="99999"):
         tokenizer.stream_decoder(prompt=[99999])
-
-
-def test_a_deep_copy_of_a_stream_goes_its_own_way(half):
-    stream = half.load("demo-bpe").stream_decoder(prompt=[0xC3])
-    twin = copy.deepcopy(stream)
-    assert (stream.push(0xA9), twin.push(id=0xB1)) == ("é", "ñ")
 
 
 def test_columns_of_texts(half):

@@ -1,4 +1,12 @@
+"""stored/streams-format-1.zip was written by running this file, with tests/support on the path.
+
+Never write it again.
+"""
+
+import copy
 import io
+import pickle
+import zipfile
 from itertools import accumulate
 from os.path import commonprefix
 
@@ -10,7 +18,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scenarios import ROOT
 
+from tokenmirror import fast, reference
 from tokenmirror.reference.tokenizer import pipeline_of
+
+ARCHIVE = ROOT / "tests" / "stored" / "streams-format-1.zip"
+COPIERS = [copy.copy, copy.deepcopy, lambda stream: pickle.loads(pickle.dumps(stream))]
 
 
 def streamed(tokenizer, ids):
@@ -96,3 +108,57 @@ def test_an_unknown_id_changes_nothing_and_flush_starts_anew(half):
     with pytest.raises(ValueError, match="999999"):
         decoder.push(999999)
     assert [decoder.push(world), decoder.flush(), decoder.push(world)] == [" world", "", "world"]
+
+
+def test_push_takes_one_id(half):
+    for several in [1], np.array([1]):
+        with pytest.raises(TypeError, match="push takes one id"):
+            half.load("demo-bpe").stream_decoder().push(several)
+
+
+@pytest.mark.parametrize("copied", COPIERS)
+def test_a_copy_goes_its_own_way(half, copied):
+    prompt = [0xC3]
+    stream = half.load("demo-bpe").stream_decoder(prompt=prompt)
+    prompt.clear()
+    twin = copied(stream)
+    assert type(twin) is type(stream)
+    assert (stream.push(0xA9), twin.push(id=0xB1)) == ("é", "ñ")
+    assert [twin.push(0xC3), twin.flush(), copied(twin).push(0xB1)] == ["", "\ufffd", "\ufffd"]
+
+
+@pytest.mark.parametrize(
+    "any_tokenizer", ["demo-bpe", "demo-cpm", "demo-spm", "hf-mistral"], indirect=True
+)
+def test_a_stream_can_be_copied_after_any_id(any_tokenizer):
+    skips = {"skip_special": True, "unknown": "skip"}
+    ids = [-100, *any_tokenizer.encode("a\n☃ b", add_special=True), 2**70, *range(9, 12)]
+    prompt, rest = np.array(ids[:4]), ids[4:]
+    whole = any_tokenizer.stream_decoder(prompt=prompt, **skips)
+    stream = any_tokenizer.stream_decoder(prompt=prompt, **skips)
+    for at, id_ in enumerate(rest):
+        for copied in COPIERS:
+            stream = copied(stream)
+        assert stream.push(id_) == whole.push(id_), at
+    assert stream.flush() == whole.flush()
+
+
+def test_stored_streams_go_on():
+    with zipfile.ZipFile(ARCHIVE) as archive:
+        streams = pickle.loads(archive.read("streams.pickle"))
+    last = reference.load("demo-spm").token_to_id("<0x83>")
+    parts = [[stream.push(-100), stream.push(last), stream.flush()] for stream in streams]
+    assert parts == [["", "☃", ""]] * 2
+
+
+def _within_a_character(half):
+    tokenizer = half.load("demo-spm")
+    *prompt, second, _ = tokenizer.encode("Hello ☃")
+    stream = tokenizer.stream_decoder(prompt=prompt, unknown="skip")
+    stream.push(second)
+    return stream
+
+
+if __name__ == "__main__":
+    with zipfile.ZipFile(ARCHIVE, "x", zipfile.ZIP_DEFLATED) as new:
+        new.writestr("streams.pickle", pickle.dumps([*map(_within_a_character, (reference, fast))]))
