@@ -3,6 +3,7 @@
 import math
 from array import array
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from contextlib import suppress
 from itertools import chain, repeat
 from operator import itemgetter
 
@@ -138,6 +139,10 @@ def _merges(
     merges = model.merges
     if isinstance(merges, models.MergeIds) and numbering.of_piece is model.vocab:
         return merges
+    if isinstance(merges, models.MergeIds) and not model.synonyms:  # as when the ids have gaps
+        number_of = dict(zip(model.vocab.values(), numbering.of_piece.values(), strict=True))
+        with suppress(KeyError):  # `ranks` names an id that the vocabulary lacks
+            return [list(map(number_of.__getitem__, ids)) for ids in merges]
     pairs = sorted(model.ranks, key=model.ranks.__getitem__)
     lefts, rights = (list(map(itemgetter(side), pairs)) for side in (0, 1))
     sides = lefts, rights, map(model.join, lefts, rights)
