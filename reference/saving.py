@@ -5,7 +5,7 @@ import os
 import shutil
 import tempfile
 from collections.abc import Mapping
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Any
 
@@ -64,25 +64,46 @@ def _as_json(fields: Mapping[str, Any]) -> bytes:
 
 
 def replace_files(folder: PathLike, files: Mapping[str, bytes]) -> None:
-    """Put these files in the place of the folder's tokenizer. A failure undoes every step."""
-    if not os.fspath(folder):
-        raise ValueError('save needs a folder; for the current one, give "."')
-    path = Path(folder).expanduser()
+    """Put these files in the place of the folder's tokenizer. A failure undoes every step.
+
+    Each file is swapped in one step, so that a reader, or another process that is saving the same
+    tokenizer there, never finds it missing.
+    """
+    path = _folder_path(folder)
     with ExitStack() as undo:
         for missing in reversed([each for each in (path, *path.parents) if not each.exists()]):
-            missing.mkdir()
+            missing.mkdir(exist_ok=True)
             undo.callback(missing.rmdir)
-        if not path.is_dir():
-            raise NotADirectoryError(f"{path} is a file, and save needs a folder")
         drafts = Path(tempfile.mkdtemp(prefix=".saving-", dir=path))
         undo.callback(shutil.rmtree, drafts)
         for name, data in files.items():
             (drafts / name).write_bytes(data)
-        for name in {*files, *REPLACED}:
-            if (path / name).is_file() or (path / name).is_symlink():
-                earlier = (path / name).rename(drafts / f"earlier-{name}")
-                undo.callback(earlier.rename, path / name)
-        for name in files:
-            undo.callback((drafts / name).rename(path / name).unlink)
+        for name in dict.fromkeys([*files, *REPLACED]):
+            file, backup = path / name, drafts / f"earlier-{name}"
+            with suppress(FileNotFoundError):
+                shutil.copy2(file, backup, follow_symlinks=False)
+            undo.callback(_restore, file, backup)
+            if name in files:
+                (drafts / name).replace(file)
+            else:
+                file.unlink(missing_ok=True)
         undo.pop_all()
     shutil.rmtree(drafts)
+
+
+def _folder_path(folder: PathLike) -> Path:
+    if not os.fspath(folder):
+        raise ValueError('save needs a folder; for the current one, give "."')
+    path = Path(folder).expanduser().resolve()
+    if path.exists() and not path.is_dir():
+        raise NotADirectoryError(f"{folder} is a file, and save needs a folder")
+    if path.suffix == ".json" and not path.exists():  # as `save` of tokenizers would be given
+        raise ValueError(f"{folder} is the name of a file, and save needs a folder")
+    return path
+
+
+def _restore(file: Path, backup: Path) -> None:
+    if os.path.lexists(backup):
+        backup.replace(file)
+    else:
+        file.unlink(missing_ok=True)

@@ -117,6 +117,31 @@ def test_tokenizers_opens_what_can_be_a_tokenizer_json(kind, tmp_path):
         assert list(oracle.encode(text).ids) == tokenizer.encode(text, **ALL)
 
 
+def test_a_character_can_be_added_after_a_gap_in_the_ids(tmp_path):
+    tokenizer = fast.load(tmp_path / "in", **small_model("tiktoken", tmp_path / "in"))
+    (tokenizer := tokenizer.with_tokens(["🦊"])).save(tmp_path)
+    text = "the🦊 the <|x=y|>"
+    ids = list(oracle_of(tmp_path).compile().encode(text).ids)
+    assert ids == tokenizer.encode(text, **ALL) == fast.load(tmp_path).encode(text, **ALL)
+    assert 703 in ids
+
+
+@pytest.mark.torch
+@pytest.mark.transformers
+@pytest.mark.parametrize("name", ["roberta", "falcon"])
+def test_a_saved_file_has_the_windows_and_words_of_the_original(name, zoo, tmp_path):
+    import tokenizers
+
+    def windows(folder):
+        oracle = tokenizers.Tokenizer.from_file(str(folder / "tokenizer.json"))
+        oracle.enable_truncation(12, stride=1, strategy="only_second")
+        first = oracle.encode("Who?", "It was 12345 of  them, 迈向充满希望")
+        return [(w.ids, w.type_ids, w.word_ids, w.offsets) for w in (first, *first.overflowing)]
+
+    fast.load(zoo / name).save(tmp_path)
+    assert windows(tmp_path) == windows(zoo / name)
+
+
 def test_merges_that_need_rounds_keep_their_own_files(tmp_path):
     vocab = json.loads((DEMOS / "demo-bpe/vocab.json").read_text(encoding="utf-8"))
     vocab = {piece: id_ for piece, id_ in vocab.items() if id_ < 256} | {"ab": 256, "aba": 257}
@@ -164,23 +189,60 @@ def test_saving_in_place_keeps_the_settings(name, tmp_path):
     assert (again := fast.load(folder)).id_to_token(again.eos_id) == "a"
 
 
-@pytest.mark.parametrize("step", ["write_bytes", "rename"])
+@pytest.mark.parametrize("step", ["write_bytes", "replace", "unlink"])
 def test_a_failed_save_changes_nothing(step, tmp_path, monkeypatch):
     fast.load("demo-bpe").save(tmp_path)
     tokenizer, before, real = fast.load("demo-spm"), content(tmp_path), getattr(Path, step)
-    for turn in range(4 if step == "rename" else 2):
-        for folder in [tmp_path, tmp_path / "new" / "deep"][: 2 if turn < 2 else 1]:
+    for turn in range(2):
+        for folder in tmp_path, tmp_path / "new" / "deep":
             outcomes = [*[False] * turn, True]
 
-            def failing(*arguments, outcomes=outcomes):
+            def failing(*arguments, outcomes=outcomes, **options):
                 if outcomes and outcomes.pop(0):
                     raise OSError("the disk is full")
-                return real(*arguments)
+                return real(*arguments, **options)
 
             monkeypatch.setattr(Path, step, failing)
             with pytest.raises(OSError, match="full"):
                 tokenizer.save(folder)
             assert content(tmp_path) == before
+
+
+@pytest.mark.parametrize("step", ["mkdir", "write_bytes", "replace"])
+def test_several_processes_may_save_one_tokenizer_at_once(step, tmp_path, monkeypatch):
+    tokenizer, real = extended(fast.load("demo-spm")), getattr(Path, step)
+
+    def overtaken(*arguments, **options):
+        monkeypatch.undo()
+        tokenizer.save(tmp_path / "new")
+        return real(*arguments, **options)
+
+    monkeypatch.setattr(Path, step, overtaken)
+    tokenizer.save(tmp_path / "new")
+    assert behaviour(fast.load(tmp_path / "new")) == behaviour(tokenizer)
+
+
+def test_the_folder_loads_at_each_step_of_saving_again(tmp_path, monkeypatch):
+    (tokenizer := fast.load("demo-bpe")).save(tmp_path)
+    real, sizes = Path.replace, []
+
+    def watched(*arguments):
+        sizes.append(fast.load(tmp_path).vocab_size)
+        return real(*arguments)
+
+    monkeypatch.setattr(Path, "replace", watched)
+    tokenizer.save(tmp_path)
+    assert sizes == [tokenizer.vocab_size] * 2
+
+
+def test_save_takes_a_folder(tmp_path):
+    tokenizer = fast.load("demo-spm")
+    with pytest.raises(ValueError, match="name of a file, and save needs a folder"):
+        tokenizer.save(tmp_path / "tokenizer.json")
+    tokenizer.save(tmp_path / "a" / ".." / "b")
+    with pytest.raises(NotADirectoryError, match="is a file, and save needs a folder"):
+        tokenizer.save(tmp_path / "b" / "tokenmirror.json")
+    assert [path.name for path in tmp_path.iterdir()] == ["b"]
 
 
 def test_a_manifest_that_no_longer_fits(tmp_path):

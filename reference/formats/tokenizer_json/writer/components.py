@@ -32,10 +32,8 @@ def component(type_: str, /, **fields: Any) -> Json:
     return {"type": type_, **fields}
 
 
-def byte_level(
-    *, add_prefix_space: bool = False, trims: bool = False, splits: bool = False
-) -> Json:
-    options = {"add_prefix_space": add_prefix_space, "trim_offsets": trims, "use_regex": splits}
+def byte_level(*, add_prefix_space: bool = False, splits: bool = False) -> Json:
+    options = {"add_prefix_space": add_prefix_space, "trim_offsets": False, "use_regex": splits}
     return component("ByteLevel", **options)
 
 
@@ -138,17 +136,30 @@ def _strip(character: str, start: int, stop: int) -> Json:
 
 
 def write_template(template: Template) -> Json | None:
-    """The format needs a template for pairs. Where there is none, the single one comes twice."""
-    trimming = byte_level(add_prefix_space=template.add_prefix_space, trims=True, splits=True)
-    components = [trimming] if template.trim_offsets else []
-    second = (Slot("B" if content == "A" else content, 1) for content, _ in template.single)
-    single, pair = template.single, template.pair or (*template.single, *second)
+    trimming = {
+        "add_prefix_space": template.add_prefix_space,
+        "trim_offsets": template.trim_offsets,
+    }
+    # Written out, this one would give a pair's later windows a type that RoBERTa does not have.
+    if tokens := _tokens_of_roberta(template):
+        return component("RobertaProcessing", **tokens, **trimming)
+    components = [component("ByteLevel", **trimming, use_regex=True)] * template.trim_offsets
+    single, pair = template.single, template.for_pair
     if (single, pair) != (PLAIN.single, PLAIN.pair):
         entries = (content for content, _ in (*single, *pair) if isinstance(content, Entry))
         tokens = {_name(e): {"id": _name(e), "ids": [e.id], "tokens": [e.piece]} for e in entries}
         slots = {"single": list(map(_slot, single)), "pair": list(map(_slot, pair))}
         components.append(component("TemplateProcessing", **slots, special_tokens=tokens))
     return as_one(components, "processors")
+
+
+def _tokens_of_roberta(template: Template) -> Json | None:
+    """Return None unless it is `<s> A </s> </s> B </s>`, with no type ids."""
+    match template:
+        case Template(before=[cls], after=[sep], type_ids=()):
+            if template.pair == (*template.single, Slot(sep), Slot("B"), Slot(sep)):
+                return {"cls": list(cls), "sep": list(sep)}
+    return None
 
 
 def _slot(slot: Slot) -> Json:

@@ -92,11 +92,19 @@ def _with_ids_kept(pipeline: Pipeline) -> Pipeline:
     has_gaps = set(ids.values()) != set(range(len(model.vocab), len(model.vocab) + len(ids)))
     if not (has_gaps and isinstance(model, BpeModel)) or model.prefix or model.suffix:
         return pipeline
-    if any(len(t.piece) == 1 or (model.whole_words and _may_be_word(t, pipeline)) for t in new):
+    if any(_may_be_symbol(token, pipeline) for token in new):
+        return pipeline
+    if model.whole_words and any(_may_be_word(token, pipeline) for token in new):
         return pipeline
     vocab = {**model.vocab, **ids}
     whole_words = vocab if model.whole_words is model.vocab else model.whole_words
     return replace(pipeline, model=replace(model, vocab=vocab, whole_words=whole_words))
+
+
+def _may_be_symbol(token: AddedToken, pipeline: Pipeline) -> bool:
+    """Whether merging could start from it. After ByteLevel, only a byte's character can."""
+    on_bytes = ByteLevel() in pipeline.pre_tokenizers
+    return len(token.piece) == 1 and (token.piece in ALPHABET or not on_bytes)
 
 
 def _may_be_word(token: AddedToken, pipeline: Pipeline) -> bool:

@@ -33,9 +33,10 @@ def check_read_back(ours: Pipeline, file: ModelFile) -> None:
         "pre-tokenizers": _are_same(ours.pre_tokenizers, back.pre_tokenizers),
         "algorithm": _settings(ours.model) == _settings(back.model),
         "template": ours.template.single == back.template.single,
+        "template for pairs": ours.template.for_pair == back.template.for_pair,
         "decoders": _are_same(ours.decoders, back.decoders),
         "text of some ids": all(_printed(ours, id_) == _printed(back, id_) for id_ in reprinted),
-        "way with surrogates": not ours.takes_surrogates,
+        "encoding of lone surrogates": not ours.takes_surrogates,
     }
     if differing := [part for part, agrees in agreements.items() if not agrees]:
         raise InexpressibleError(f"this model's {differing[0]}")

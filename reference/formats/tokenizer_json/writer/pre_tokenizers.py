@@ -27,21 +27,28 @@ def write_pre_tokenizer(stages: Stages) -> Json | None:
     stages = tuple(GPT2[0] if s == Split(patterns.TIKTOKEN_R50K) else s for s in stages)
     if stages[-1:] != (ByteLevel(),):
         return as_one(in_turn(stages, _pre_tokenizer), "pretokenizers")
-    before, after = stages[:-1], stages[:0]
-    if adds_space := PREFIX_SPACE[0] in before:  # only ByteLevel can, so it must stand there
-        at = before.index(PREFIX_SPACE[0])
-        before, after = before[:at], before[at + 1 :]
-    elif before[-1:] == GPT2:
-        before, after = before[:-1], GPT2
+    # Our ByteLevel is always last. The file's may have to stand earlier, with splits after it.
+    others = stages[:-1]
+    if adds_space := PREFIX_SPACE[0] in others:  # only ByteLevel can, so it must stand there
+        at = others.index(PREFIX_SPACE[0])
+        before, after = others[:at], others[at + 1 :]
+    else:
+        at = next((at for at, stage in enumerate(others) if _follows_bytes(stage)), len(others))
+        at -= others[:at][-1:] == GPT2  # which ByteLevel can do itself
+        before, after = others[:at], others[at:]
     splits = after[:1] == GPT2
     spelling = byte_level(add_prefix_space=adds_space, splits=splits)
     last = map(_after_byte_level, after[splits:])
     return as_one([*in_turn(before, _pre_tokenizer), spelling, *last], "pretokenizers")
 
 
+def _follows_bytes(stage: PreTokenizer) -> bool:
+    return isinstance(stage, Split) and stage.follows_bytes
+
+
 def _after_byte_level(stage: PreTokenizer) -> Json:
-    if stage == Split(Pattern("[0-9]"), "Contiguous"):
-        return component("Digits", individual_digits=False)
+    if _follows_bytes(stage):
+        return component("Digits", individual_digits=stage == Split(Pattern("[0-9]"), "Isolated"))
     return _single(stage)
 
 
