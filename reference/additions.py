@@ -1,12 +1,13 @@
 """What is added to a model once its files are read: tokens, and with them perhaps an EOS."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from itertools import count
 from typing import Any, NamedTuple, Self
 
 from .algorithms.added_tokens import AddedToken
+from .columns import from_arrow
 from .formats.byte_bpe import usual_eos_id
 from .formats.folder.settings import FLAGS, LARGEST_ID
 from .formats.folder.tokens import added_tokens_of, described, with_tokens
@@ -30,10 +31,10 @@ class Additions(NamedTuple):
         return replace(pipeline, eos_id=pipeline.id_of[self.eos_token])
 
     def with_spellings(self, pipeline: Pipeline, spellings: Iterable[str], special: bool) -> Self:
-        """Add to these, which the pipeline has, as `tokenizers` adds tokens.
+        """Return these additions with more tokens. `pipeline` has the present ones applied.
 
-        A piece of the vocabulary keeps its id, and any other gets the next. A special token is
-        looked for in the text as it is, and an ordinary one in normalized text.
+        As in `tokenizers`, a piece of the vocabulary keeps its id, and any other gets the next. A
+        special token is looked for in the text as it is, and an ordinary one in normalized text.
         """
         new_ids = count(pipeline.vocab_size)
         tokens = []
@@ -76,7 +77,9 @@ def _checked(spellings: Iterable[str]) -> Iterable[str]:
         raise TypeError("with_tokens takes a list of tokens; put a single one in a list")
     if isinstance(spellings, set | frozenset):
         raise TypeError("a set has no order in which to give ids; give with_tokens a sorted list")
-    for spelling in spellings:
+    if isinstance(spellings, Mapping):  # as transformers takes {"pad_token": "<pad>"}
+        raise TypeError("with_tokens takes a list of tokens, and no mapping of roles or ids")
+    for spelling in from_arrow(spellings):
         if not isinstance(spelling, str):
             raise TypeError(f"a token must be a str, not {type(spelling).__name__}")
         if re.search("[\ud800-\udfff]", spelling):
@@ -87,8 +90,9 @@ def _checked(spellings: Iterable[str]) -> Iterable[str]:
 def _with_tokens(plain: Pipeline, tokens: tuple[AddedToken, ...]) -> Pipeline:
     """The result is that of a tokenizer.json which lists these tokens too."""
     for piece, id_, *_ in tokens:
-        owner = piece if id_ is None or id_ not in plain.piece_of else plain.piece_of[id_]
-        if plain.id_of.get(piece) != id_ and (piece in plain.id_of or owner != piece):
+        has_other_id = plain.id_of.get(piece, id_) != id_
+        id_is_taken = id_ is not None and plain.piece_of.get(id_, piece) != piece
+        if has_other_id or (id_is_taken and piece not in plain.id_of):
             raise ValueError(f"the model cannot give the added token {piece!r:.40} the id {id_}")
     pipeline = with_tokens(plain, tokens)
     added, printed = added_tokens_of(pipeline), dict(plain.printed)
@@ -106,7 +110,10 @@ def _with_tokens(plain: Pipeline, tokens: tuple[AddedToken, ...]) -> Pipeline:
 
 
 def _printed(plain: Pipeline, token: AddedToken) -> Fragment | None:
-    """A token prints the text that it is looked for as. None leaves it as the model prints it."""
+    """Return what the decoders get for a token: its text as it is looked for, perhaps normalized.
+
+    None leaves it as the model has it, as for a byte's piece or one that prints nothing.
+    """
     if any(isinstance(stage, ByteLevel) for stage in plain.pre_tokenizers):
         return None if token.piece in plain.model.vocab else token.text.encode()
     now = token.piece if token.id is None else plain.printed.get(token.id, token.piece)

@@ -5,9 +5,10 @@ from itertools import pairwise
 from typing import Any, Literal, NamedTuple, Self
 
 from .batch import Batch
+from .columns import from_arrow
 
 Ids = Iterable[int] | Any
-"""A list of ids, or a numpy array or torch tensor of them."""
+"""A list of ids, or an array or a tensor of them."""
 
 
 Unknown = Literal["raise", "skip"]
@@ -35,7 +36,7 @@ class UnknownIdError(ValueError):
 
 
 def id_list(ids: Ids) -> list[int]:
-    plain = ids.tolist() if hasattr(ids, "tolist") else ids
+    plain = ids.tolist() if hasattr(ids, "tolist") else from_arrow(ids)
     if isinstance(plain, str) or not isinstance(plain, Iterable):
         raise TypeError(f"ids must be a list, an array or a tensor, not {type(plain).__name__}")
     listed = [id_.tolist() if hasattr(id_, "tolist") else id_ for id_ in plain]
@@ -48,7 +49,7 @@ def id_rows(rows: Batch | Iterable[Ids]) -> Iterable[Ids]:
     if isinstance(rows, Batch):
         return (rows.ids[start:end] for start, end in pairwise(rows.offsets.tolist()))
     if not isinstance(rows, str | bytes | Mapping) and isinstance(rows, Iterable):
-        listed = list(rows)
+        listed = list(from_arrow(rows))
         if not (listed and (isinstance(listed[0], int) or getattr(listed[0], "ndim", 1) == 0)):
             return listed
     raise TypeError("decode_batch takes a Batch, a matrix or lists of ids; for one row, use decode")

@@ -91,7 +91,8 @@ def test_tokens_are_added_as_tokenizers_adds_them(half, shape, tmp_path):
 
 def test_wrong_tokens_are_refused(half):
     tokenizer = half.load("demo-bpe")
-    for tokens, message in ("ab", "a list"), ({"a", "b"}, "no order"), ([1], "not int"):
+    wrong = {"a list": "ab", "no order": {"a", "b"}, "not int": [1], "roles": {"pad_token": "<p>"}}
+    for message, tokens in wrong.items():
         with pytest.raises(TypeError, match=message):
             tokenizer.with_tokens(tokens)
     for token, message in ("\ud800", "surrogate"), ("a" * 2000, "limit"):

@@ -110,3 +110,33 @@ def test_columns_of_texts(half):
             tokenizer.encode_batch(column)
     with pytest.raises(TypeError, match="one column"):
         tokenizer.encode_batch(pa.table({"text": texts}))
+
+
+def test_a_series_may_have_any_labels(half):
+    import pandas as pd
+
+    words = ["columns", "to_pylist", "as_py"]
+    tokenizer = half.load("demo-bpe")
+    batch = tokenizer.encode_batch(pd.Series(words, index=words))
+    assert batch.tolist() == list(map(tokenizer.encode, words))
+
+
+def test_a_mapping_gives_its_keys_with_a_warning(half):
+    tokenizer = half.load("demo-bpe")
+    with pytest.warns(UserWarning, match="keys of a dict"):
+        assert tokenizer.encode_batch({"Hello": 2}).tolist() == [tokenizer.encode("Hello")]
+
+
+def test_pairs_in_tuples_are_pointed_to_the_option(half):
+    with pytest.raises(TypeError, match="not tuple; give the second texts of pairs as pairs="):
+        half.load("demo-bpe").encode_batch([("a", "b")])
+
+
+def test_arrow_columns_of_ids_and_of_tokens(half):
+    import pyarrow as pa
+
+    tokenizer, texts = half.load("demo-bpe"), ["Hello ☃", ""]
+    rows = pa.array(map(tokenizer.encode, texts), pa.list_(pa.uint32()))
+    assert tokenizer.decode_batch(rows) == tokenizer.decode_batch(pa.chunked_array([rows])) == texts
+    assert tokenizer.decode(rows[0]) == texts[0]
+    assert tokenizer.with_tokens(pa.array(["zq"])).token_to_id("zq") == tokenizer.vocab_size
