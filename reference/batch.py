@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 class Batch:
     """What `encode_batch` returns. Row `i` has the ids `ids[offsets[i]:offsets[i + 1]]`.
 
-    `type_ids`, `spans` and `word_ids` are flat like `ids`, and the same offsets part them.
+    Its other arrays, but for `sources`, are flat like `ids`, and the same offsets part them.
 
     >>> batch = batch_of([[7, 8], [], [9]])
     >>> batch.ids, batch.offsets
@@ -40,9 +40,11 @@ class Batch:
         type_ids: NDArray[np.uint32] | None = None,
         spans: NDArray[np.uint32] | None = None,
         word_ids: NDArray[np.int32] | None = None,
+        sequence_ids: NDArray[np.int8] | None = None,
     ) -> None:
         # What is not given here, or not in an older pickle, comes from the members below.
         more = {"sources": sources, "type_ids": type_ids, "spans": spans, "word_ids": word_ids}
+        more["sequence_ids"] = sequence_ids
         given = {name: array for name, array in more.items() if array is not None}
         vars(self).update(ids=ids, offsets=offsets, **given)
 
@@ -71,6 +73,14 @@ class Batch:
     def word_ids(self) -> NDArray[np.int32] | None:
         """With `spans=True`: for each id, the number of its word, or -1 if the template adds it."""
         return None
+
+    @lazy
+    def sequence_ids(self) -> NDArray[np.int8] | None:
+        """With `spans=True`: for each id, 0 in a text, 1 in its pair, or -1 in the template.
+
+        Type ids cannot tell that for a model such as RoBERTa, which has only the type 0.
+        """
+        return None if self.word_ids is None else self.word_ids.clip(max=0).astype("int8")
 
     def __len__(self) -> int:
         return len(self.offsets) - 1

@@ -36,8 +36,10 @@ def encode_rows(
     template = engine.pipeline.template
     slots = template.single if pairs is None else template.for_pair
     slots = tuple(slot for slot in slots if add_special or not isinstance(slot.content, Entry))
-    slips = as_tokenizers and bool(template.type_ids)  # which only a written-out template has
-    layout = Layout(slots, _whole("max_length", max_length), _whole("stride", stride), slips)
+    # Only a TemplateProcessing has `type_ids`, and only there does 0.2x lose them in later windows.
+    types_first_only = as_tokenizers and bool(template.type_ids)
+    max_length, stride = _whole("max_length", max_length), _whole("stride", stride)
+    layout = Layout(slots, max_length, stride, types_first_only)
     if pairs is None and max_length is None and not (as_tokenizers or any(template.type_ids)):
         return encode(texts, add_special)  # the engine's own rows will do
 

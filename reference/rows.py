@@ -27,6 +27,8 @@ from .trimming import Trim
 
 Numbers = NDArray[np.int64]
 NO_LIMIT = 2**62
+NO_SIDE = -1
+"""The texts are side 0, and their pairs side 1. This is for a token of the template."""
 
 
 class Runs(NamedTuple):
@@ -42,7 +44,8 @@ class Layout:
     max_length: int | None = None
     stride: int | None = None
     types_first_only: bool = False
-    """A slip of `tokenizers` 0.2x: in later windows a text has type 0, and its pair type 1."""
+    """Whether only a first window takes its text's type from the template, as in `tokenizers` 0.2x.
+    In the later ones a text then has type 0, and its pair type 1."""
 
     def __post_init__(self) -> None:
         if self.stride is not None and self.max_length is None:
@@ -93,49 +96,56 @@ class Layout:
         has its empty span there, and not at 0.
         """
         sources, taken = self.plan(sides)
-        # The tokens are picked from a pool, which has the sides' and then the template's.
+        # Each token is picked from a pool, which has the sides' tokens and then the template's.
+        pool_starts = np.cumsum([0, *(len(side.ids) for side in sides)])
         added = [slot.content.id for slot in self.slots if isinstance(slot.content, Entry)]
-        bases = np.cumsum([0, *(len(side.ids) for side in sides)])
+        # These have a line for each row, with a column for each slot or each added token.
         starts, lengths = np.ones((2, len(sources), len(self.slots)), np.int64)
-        places = np.zeros((len(sources), len(added)), np.uint32)
-        side, count = None, 0
-        for column, (content, _) in enumerate(self.slots):
-            if isinstance(content, Entry):
-                starts[:, column] = bases[-1] + count
-                if ends and side is not None:
-                    places[:, count] = ends[side][sources]
-                count += 1
+        added_at = np.zeros((len(sources), len(added)), np.uint32)
+        last_side, added_so_far = None, 0
+        for column, side in enumerate(self._side_of_slots):
+            if side == NO_SIDE:
+                starts[:, column] = pool_starts[-1] + added_so_far
+                if ends and last_side is not None:
+                    added_at[:, added_so_far] = ends[last_side][sources]
+                added_so_far += 1
             else:
-                side = "AB".index(content)
-                starts[:, column] = bases[side] + taken[side].starts
+                starts[:, column] = pool_starts[side] + taken[side].starts
                 lengths[:, column] = taken[side].lengths
-        picks = indices_of(Runs(starts.ravel(), lengths.ravel()))
+                last_side = side
+        runs = Runs(starts.ravel(), lengths.ravel())
+        picks = indices_of(runs)
 
-        def picked(arrays: list[Any], for_template: Any) -> Any:
-            return np.concatenate([*arrays, for_template]).take(picks, axis=0)
+        def picked(of_sides: list[Any], of_template: Any) -> Any:
+            return np.concatenate([*of_sides, of_template]).take(picks, axis=0)
 
         ids = picked([side.ids for side in sides], np.array(added, np.uint32))
         offsets = np.concatenate([[0], lengths.sum(axis=1).cumsum()])
-        type_ids = self._types(sources, len(sides)).repeat(lengths.ravel())
+        type_ids = self._types(sources, len(sides)).repeat(runs.lengths)
         if sides[0].spans is None:
             return Batch(ids, offsets, sources=sources, type_ids=type_ids)
-        word_ids = picked([side.word_ids for side in sides], np.full(count, NO_WORD, np.int32))
-        spans = picked([side.spans for side in sides], np.zeros((count, 2), np.uint32))
-        spans[picks >= bases[-1]] = places.reshape(-1, 1)
+        sequence_ids = np.tile(np.array(self._side_of_slots, np.int8), len(sources))
+        sequence_ids = sequence_ids.repeat(runs.lengths)
+        word_ids = picked([side.word_ids for side in sides], np.full(len(added), NO_WORD, np.int32))
+        spans = picked([side.spans for side in sides], np.zeros((len(added), 2), np.uint32))
+        spans[np.flatnonzero(sequence_ids == NO_SIDE)] = added_at.reshape(-1, 1)
         if trim:
-            spaces = picked(trim.spaces, np.zeros((count, 2), np.int32))
-            firsts = (lengths.cumsum() - lengths.ravel())[lengths.ravel() > 0]
+            spaces = picked(trim.spaces, np.zeros((len(added), 2), np.int32))
+            firsts = (runs.lengths.cumsum() - runs.lengths)[runs.lengths > 0]
             trim.apply(spans, spaces, firsts)
-        return Batch(
-            ids, offsets, sources=sources, type_ids=type_ids, spans=spans, word_ids=word_ids
-        )
+        traced = {"spans": spans, "word_ids": word_ids, "sequence_ids": sequence_ids}
+        return Batch(ids, offsets, sources=sources, type_ids=type_ids, **traced)
+
+    @property
+    def _side_of_slots(self) -> list[int]:
+        return [NO_SIDE if isinstance(c, Entry) else "AB".index(c) for c, _ in self.slots]
 
     def _types(self, sources: Numbers, side_count: int) -> NDArray[np.uint32]:
         """Return the type of each slot of each row."""
         types = np.tile(np.array([s.type_id for s in self.slots], np.uint32), (len(sources), 1))
         if self.types_first_only:
-            sliding = [slot.content for slot in self.slots].index("B" if side_count > 1 else "A")
-            types[1:, sliding][sources[1:] == sources[:-1]] = side_count - 1
+            sliding, is_later_window = side_count - 1, sources[1:] == sources[:-1]
+            types[1:, self._side_of_slots.index(sliding)][is_later_window] = sliding
         return types.ravel()
 
 

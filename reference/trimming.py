@@ -22,6 +22,7 @@ class Trim(NamedTuple):
     spaces: list[Spaces]
     """For the texts, and perhaps for their pairs."""
     spares_prefix: bool
+    """Whether a text's first token keeps a single leading space, which may have been added."""
 
     def apply(self, spans: NDArray[np.uint32], spaces: Spaces, firsts: NDArray[np.int64]) -> None:
         """`firsts` has the index of each token that opens a part of a row."""
@@ -35,13 +36,16 @@ class Trim(NamedTuple):
 
 
 class SpaceCounter:
+    """Counts the spaces at each end of a model's tokens, for `Trim`."""
+
     def __init__(self, pipeline: Pipeline) -> None:
         self._spaces = whitespace() + spell(b" ")
         added = (*pipeline.added_tokens.tokens, *pipeline.normalized_tokens.tokens)
         self._swallowing = [t.id for t in added if (t.lstrip or t.rstrip) and t.id is not None]
         texts = {**pipeline.piece_of, **{t.id: t.text for t in added if t.id is not None}}
         ids = sorted(texts)
-        self._ids = None if len(ids) == pipeline.vocab_size else np.array(ids)  # if they have gaps
+        # With no gaps among the ids, each is its own row in `_counts`, and needs no search.
+        self._ids = None if len(ids) == pipeline.vocab_size else np.array(ids)
         self._counts = np.array([self._count(texts[id_]) for id_ in ids], np.int32).reshape(-1, 2)
 
     def _count(self, text: str) -> tuple[int, int]:
@@ -53,6 +57,7 @@ class SpaceCounter:
         assert batch.spans is not None
         numbers = batch.ids if self._ids is None else self._ids.searchsorted(batch.ids)
         counts: Spaces = self._counts.take(numbers, axis=0)
+        # The spaces that an added token swallows are not in its piece, so the text must show them.
         for at in np.flatnonzero(np.isin(batch.ids, self._swallowing)):
             text = texts[int(batch.offsets.searchsorted(at, "right")) - 1]
             counts[at] = self._count(text[slice(*batch.spans[at])])

@@ -8,7 +8,7 @@ from .engine import Engine
 from .pipeline.cutting import CutRule
 
 FIRST_GUESS = 5  # characters for each id
-MOST_TRIES = 64
+MOST_TRIES = 64  # places, in each search for a cut
 _END_OF_WORD = re.compile(r"(?<=\S)\s")
 
 
@@ -18,7 +18,8 @@ def truncate(engine: Engine, text: str, n: int, parse_special: bool, add_special
 
     if n < (added := count("")):
         raise ValueError(f"n is {n}, but even an empty text has {added} ids")
-    # A head that has more than n ids of its own has the same first n spans as the whole text.
+    # A head is a prefix whose ids the rest cannot change. If it has more than n, apart from the
+    # template's, its first n spans are the whole text's.
     for head in _heads(text, FIRST_GUESS * (n + 1), engine, parse_special):
         if count(head) - added > n:
             break
@@ -31,7 +32,7 @@ def truncate(engine: Engine, text: str, n: int, parse_special: bool, add_special
 
 
 def _heads(text: str, length: int, engine: Engine, parse_special: bool) -> Iterator[str]:
-    """Yield ever longer prefixes, whose ids the rest of the text cannot change."""
+    """Yield heads of about `length` characters, then twice as many, and so on."""
     while length < len(text) and (may_cut := engine.prefix_rule(parse_special)):
         if cut := _cut_between(text, length, min(2 * length, len(text)), may_cut):
             yield text[:cut]

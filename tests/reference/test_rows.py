@@ -101,7 +101,7 @@ def test_a_batch_of_only_ids_and_offsets_has_the_other_members():
     assert set(vars(batch)) == {"ids", "offsets"}  # as in a released pickle
     batch = pickle.loads(pickle.dumps(batch))
     assert (batch.sources.tolist(), batch.type_ids.tolist()) == ([0, 1], [0, 0])
-    assert (batch.spans, batch.word_ids) == (None, None)
+    assert (batch.spans, batch.word_ids, batch.sequence_ids) == (None, None, None)
 
 
 def test_a_words_spans_depend_on_no_other_word(bert):
@@ -168,3 +168,14 @@ def test_rows_and_offsets_are_those_of_tokenizers(half, zoo, name, monkeypatch):
     file = zoo / name / "tokenizer.json"
     oracle = tokenizers.Tokenizer.from_file(str(file))
     assert list(differences(half.load(file), oracle, texts)) == []
+
+
+def test_sequence_ids_tell_the_texts_apart_where_type_ids_do_not(half, zoo):
+    roberta, options = half.load(zoo / "roberta"), {"spans": True, "add_special": True}
+    batch = roberta.encode_batch(["q", ""], pairs=["a b c", "d"], max_length=7, stride=0, **options)
+    assert not batch.type_ids.any()
+    assert rows_of(batch, "sequence_ids") == [  # as in tokenizers 0.23, which has None for -1
+        [-1, 0, -1, -1, 1, 1, -1], [-1, 0, -1, -1, 1, -1], [-1, -1, -1, 1, -1],
+    ]  # fmt: skip
+    assert roberta.encode_batch(["a b"], **options).sequence_ids.tolist() == [-1, 0, 0, -1]
+    assert roberta.encode_batch(["a"], pairs=["b"]).sequence_ids is None
