@@ -118,13 +118,15 @@ def test_tokenizers_opens_what_can_be_a_tokenizer_json(kind, tmp_path):
         assert list(oracle.encode(text).ids) == tokenizer.encode(text, **ALL)
 
 
-def test_a_character_can_be_added_after_a_gap_in_the_ids(tmp_path):
+def test_any_text_can_be_added_after_a_gap_in_the_ids(tmp_path):
     tokenizer = fast.load(tmp_path / "in", **small_model("tiktoken", tmp_path / "in"))
-    (tokenizer := tokenizer.with_tokens(["🦊"])).save(tmp_path)
-    text = "the🦊 the <|x=y|>"
+    (tokenizer := tokenizer.with_tokens(["🦊", "New York", "東京", "\n\n"])).save(tmp_path)
+    text = "the🦊 the <|x=y|> New York 東京\n\n\n"
     ids = list(oracle_of(tmp_path).compile().encode(text).ids)
     assert ids == tokenizer.encode(text, **ALL) == fast.load(tmp_path).encode(text, **ALL)
-    assert 703 in ids
+    assert {703, 704, 705, 706} <= set(ids)
+    tokenizer.with_tokens(["Ġ東"]).save(tmp_path)  # in a vocabulary, it would be the word " 東"
+    assert not (tmp_path / "tokenizer.json").exists()
 
 
 @pytest.mark.torch

@@ -9,7 +9,7 @@ from itertools import count
 import regex
 
 from ....algorithms.added_tokens import AddedToken
-from ....algorithms.byte_alphabet import ALPHABET, unspell
+from ....algorithms.byte_alphabet import ALPHABET, mixed_bytes, not_in_alphabet, spell
 from ....algorithms.merge import Pair
 from ....patterns import Pattern
 from ....pipeline import Pipeline, Segment
@@ -97,8 +97,12 @@ def _with_ids_kept(pipeline: Pipeline) -> Pipeline:
     if model.whole_words and any(_may_be_word(token, pipeline) for token in new):
         return pipeline
     vocab = {**model.vocab, **ids}
-    whole_words = vocab if model.whole_words is model.vocab else model.whole_words
-    return replace(pipeline, model=replace(model, vocab=vocab, whole_words=whole_words))
+    if model.whole_words is not model.vocab:
+        return replace(pipeline, model=replace(model, vocab=vocab))
+    # The reader also knows a whole word such as `New York` by the spelling of its bytes.
+    as_text = not_in_alphabet(ids) if ByteLevel() in pipeline.pre_tokenizers else ()
+    aliases = {**model.aliases, **{spell(mixed_bytes(piece)): piece for piece in as_text}}
+    return replace(pipeline, model=replace(model, vocab=vocab, whole_words=vocab, aliases=aliases))
 
 
 def _may_be_symbol(token: AddedToken, pipeline: Pipeline) -> bool:
@@ -109,8 +113,12 @@ def _may_be_symbol(token: AddedToken, pipeline: Pipeline) -> bool:
 
 def _may_be_word(token: AddedToken, pipeline: Pipeline) -> bool:
     text = token.piece
-    if ByteLevel() in pipeline.pre_tokenizers and set(text) <= set(ALPHABET):
-        text = unspell(text).decode(errors="replace")
-    is_always_taken_out = text == token.text and not (token.special or token.single_word)
+    if ByteLevel() in pipeline.pre_tokenizers:
+        text = mixed_bytes(text).decode(errors="replace")
+    is_always_taken_out = (
+        text == token.text
+        and not (token.special or token.single_word)
+        and (token.normalized is not None or not pipeline.normalizers)
+    )
     words = list(pre_tokenize([Segment.of(text)], pipeline.pre_tokenizers))
     return len(words) == 1 and not is_always_taken_out
