@@ -140,6 +140,9 @@ def _merges(
     if isinstance(merges, models.MergeIds) and numbering.of_piece is model.vocab:
         return merges
     if isinstance(merges, models.MergeIds) and not model.synonyms:  # as when the ids have gaps
+        used = 1 + max(max(ids, default=0) for ids in merges)
+        if numbering.ids[:used] == list(range(used)):  # the gaps come after all that merge
+            return merges
         number_of = dict(zip(model.vocab.values(), numbering.of_piece.values(), strict=True))
         with suppress(KeyError):  # `ranks` names an id that the vocabulary lacks
             return [list(map(number_of.__getitem__, ids)) for ids in merges]

@@ -9,11 +9,13 @@ from outcomes import result_or_error
 from sentencepiece.sentencepiece_model_pb2 import ModelProto
 from sentencepiece_models import train
 
+from tokenmirror import fast
 from tokenmirror.fast.tokenizer_json import QuickTokenizerJson
 from tokenmirror.reference.formats.model_file import ModelFile
 from tokenmirror.reference.formats.tokenizer_json import read
 from tokenmirror.reference.formats.tokenizer_json.scores import read_score
 from tokenmirror.reference.pipeline.models import MergeIds
+from tokenmirror.reference.tokenizer import pipeline_of
 
 PIECES = ["a", "é", "🦊", '"', "\\", "\n", "/", "aé", "🦊🦊", '"\\', "\n/"]
 VOCAB = {piece: id_ for id_, piece in enumerate(PIECES)}
@@ -98,3 +100,13 @@ def test_a_damaged_character_map_is_judged_as_the_reference_does(tmp_path):
         assert ours == theirs
         verdicts.add(isinstance(theirs, tuple))
     assert verdicts == {False, True}
+
+
+@pytest.mark.parametrize("ids", [(0, 1, 2, 3, 9), (0, 1, 5, 7, 9), (9, 7, 5, 2, 0)])
+def test_merges_need_no_table_of_pairs_when_the_ids_have_gaps(ids, tmp_path):
+    vocab = dict(zip(["a", "b", "ab", "aba", "c"], ids, strict=True))
+    model = {"type": "BPE", "vocab": vocab, "merges": [["a", "b"], ["ab", "a"]]}
+    (tmp_path / "tokenizer.json").write_text(json.dumps({"model": model}))
+    tokenizer = fast.load(tmp_path)
+    assert tokenizer.encode("abacabb") == [vocab[piece] for piece in ("aba", "c", "ab", "b")]
+    assert "ranks" not in vars(pipeline_of(tokenizer).model)
