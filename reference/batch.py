@@ -43,8 +43,13 @@ class Batch:
         sequence_ids: NDArray[np.int8] | None = None,
     ) -> None:
         # What is not given here, or not in an older pickle, comes from the members below.
-        more = {"sources": sources, "type_ids": type_ids, "spans": spans, "word_ids": word_ids}
-        more["sequence_ids"] = sequence_ids
+        more = {
+            "sources": sources,
+            "type_ids": type_ids,
+            "spans": spans,
+            "word_ids": word_ids,
+            "sequence_ids": sequence_ids,
+        }
         given = {name: array for name, array in more.items() if array is not None}
         vars(self).update(ids=ids, offsets=offsets, **given)
 

@@ -54,7 +54,7 @@ class StreamDecoder:
 
     def _checked_id(self, id: int | Any) -> int | None:
         """Return None for one that is skipped."""
-        if isinstance(id, list) or getattr(id, "ndim", 0):
+        if isinstance(id, list) or getattr(id, "ndim", 0) > 0:
             raise TypeError("push takes one id, not a list, an array or a tensor of them")
         return next(iter(self._checked([id])), None)
 
