@@ -1,12 +1,15 @@
 // The stage that remembers each word's ids, so that the stages after it see only new words.
 //
-// It has no twin in Python and no tables. What follows it must depend on a word's bytes alone, and
-// give at most one id for each of them.
+// It has no twin in Python. What follows it must depend on a word's bytes alone, and give at most
+// one id for each of them.
+//
+// Table: after_unjoined, if the words have been split wherever the model joins no two bytes.
 #include "runtime/stage.h"
 
 typedef struct {
     stage base;
     const stage *model;
+    bool splits_words;
     bool reaches_model[256]; // the bytes that all the stages in between leave alone
 } cache;
 
@@ -15,9 +18,20 @@ typedef struct {
     call *call;
 } job;
 
+// A model that knows little Chinese joins few of its characters, so bytes show nearly every split.
+static bool seldom_joins_han(const byte_pairs *joined) {
+    size_t count = 0, all = 0;
+    for (int lead = 0xE4; lead <= 0xE9; lead++)
+        for (int last = 0x80; last < 0xC0; last++, all++)
+            count += has_bit(joined->bits, byte_pair(last, lead));
+    return count < all / 8;
+}
+
 static tm_status build(stage *base, tables *tables) {
-    (void)tables;
     cache *self = (cache *)base;
+    const byte_pairs *joined = base->joined = base->next->joined;
+    bool is_split = read_flag(tables, "after_unjoined") && joined && seldom_joins_han(joined);
+    self->splits_words = base->next->type->split_words && !is_split;
     memset(self->reaches_model, true, sizeof self->reaches_model);
     const stage *later = base->next;
     for (; later->next; later = later->next)
@@ -25,8 +39,7 @@ static tm_status build(stage *base, tables *tables) {
             self->reaches_model[byte] &=
                 later->type->leaves_byte && later->type->leaves_byte(later, byte);
     self->model = later;
-    base->joined = base->next->joined;
-    return TM_OK;
+    return tables_checked(tables);
 }
 
 static bool reaches_model(const cache *self, const new_word *word) {
@@ -81,7 +94,7 @@ tm_status encode_cached(const stage *stage, call *call, word_encoder encoder, se
 
 static tm_status run_words(const stage *base, call *call, segment text, window words) {
     const stage *next = base->next;
-    if (next->type->split_words)
+    if (((const cache *)base)->splits_words)
         TRY(next->type->split_words(next, text, &words, scratch_of(next, call)));
     job job = {(const cache *)base, call};
     return encode_cached(base, call, (word_encoder){encode_new_words, &job}, text, words,

@@ -27,7 +27,7 @@ from .segmenter import CSegmenter, stock_segmenter
 from .splits import compile_splits
 from .splits.classes import bert_classes
 
-CACHE, UNJOINED = CStage("cache", {}), CStage("unjoined", {})
+UNJOINED = CStage("unjoined", {})
 
 
 def compile_pre_tokenizers(fused: Fused, segmenter: CSegmenter | None) -> list[CStage]:
@@ -46,10 +46,10 @@ def compile_pre_tokenizers(fused: Fused, segmenter: CSegmenter | None) -> list[C
     ):
         return [*chain, *within_words, UNJOINED]  # that model has a cache of its own
     if not splitting:
-        return [*within_words, UNJOINED, CACHE]
+        return _with_cache([*within_words, UNJOINED])
     if all(_leaves_room(stage, fused) for stage in after):
-        return [*chain, CACHE, *within_words]
-    return [*chain, *within_words, CACHE]
+        return [*_with_cache(chain), *within_words]
+    return _with_cache([*chain, *within_words])
 
 
 def compile_traced_pre_tokenizers(
@@ -67,7 +67,12 @@ def compile_traced_pre_tokenizers(
     ):
         return [*chain, placing, UNJOINED]
     has_words = any(isinstance(stage, Splitter) for stage in stages)
-    return [*chain, placing, CACHE] if has_words else [*chain, placing, UNJOINED, CACHE]
+    return _with_cache([*chain, placing] if has_words else [*chain, placing, UNJOINED])
+
+
+def _with_cache(chain: list[CStage]) -> list[CStage]:
+    after_unjoined = any(stage.name in ("by_class", "unjoined") for stage in chain[-1:])
+    return [*chain, CStage("cache", {"after_unjoined": after_unjoined})]
 
 
 def _leaves_room(stage: PreTokenizer, fused: Fused) -> bool:

@@ -84,8 +84,8 @@ def test_truncate_gives_back_a_text_that_fits(half, models):
 def test_truncate_reads_only_what_it_needs(any_tokenizer, unit, monkeypatch):
     if any_tokenizer.kind == "sapnous":
         unit = "the fox. "  # it takes only Latin-1
-    elif any_tokenizer.count(unit) < 5:
-        unit += "a b"  # it knows no Chinese
+    elif any_tokenizer.count(unit * 40) < 40:
+        unit += "a b"  # it knows neither Chinese nor newlines
     expected = truncated_by_definition(any_tokenizer, unit * 40, 20)
     count, lengths = any_tokenizer._engine.count, []
 

@@ -24,6 +24,14 @@ class MapReach:
     def may_be_in_rule(self, character: str) -> bool:
         return bool(self._walk(character)[-1]) or self.may_end_rule(character)
 
+    def always_gives(self, character: str) -> str | None:
+        """Return the character's replacement, if it has a rule of its own and is in no other."""
+        data = character.encode(errors="surrogatepass")
+        rule = self._rules.longest_rule(data, 0)
+        only_from_root = len(self._steps_for[data[0]]) == 1
+        is_alone = only_from_root and not self._rules.starts_longer_rule(data)
+        return rule.replacement if rule and rule.end == len(data) and is_alone else None
+
     def _walk(self, character: str) -> list[set[int]]:
         """Return, for each byte, the steps that can read it, from any node on."""
         first, *others = character.encode(errors="surrogatepass")

@@ -38,13 +38,22 @@ class SentencePieceNormalizer(Normalizer):
         in_symbols = pairs_in(settings.symbols)
         reach = MapReach(settings.rules) if settings.rules else None
         space = algorithm.SPACE_MARK if settings.mark_spaces else " "
-        # No rule and no user-defined symbol reaches across, so both sides are normalized apart,
-        # and `a` and `b` stay as they are. `a` is no space, so collapsing and trimming stop at it.
+
+        # Such as a newline, which may be all that parts two lines of Chinese.
+        turn_to_spaces = {
+            character
+            for character in "\t\n\r"
+            if reach and reach.always_gives(character) == " "
+            if not any(character in symbol for symbol in settings.symbols)
+        }
+        # No rule and no user-defined symbol reaches across, so both sides are normalized apart.
+        # `a` stays as it is and is no space, so collapsing and trimming stop at it.
         return lambda a, b: (
             a not in (" ", algorithm.SPACE_MARK)
             and (a, b) not in in_symbols
-            and not (reach and (reach.may_end_rule(a) or reach.may_be_in_rule(b)))
-            and later(a, b.replace(" ", space))
+            and later(a, space if b == " " or b in turn_to_spaces else b)
+            and not (reach and reach.may_end_rule(a))
+            and (not reach or b in turn_to_spaces or not reach.may_be_in_rule(b))
         )
 
 

@@ -180,8 +180,7 @@ def test_cpm2_is_described_as_published(half, models):
 
 def test_a_vocabulary_without_eod_is_cpm_only_on_request(half, tmp_path):
     (tmp_path / "vocab.txt").write_text("[UNK]\nthe\n")
-    with pytest.raises(ValueError, match="holds no model"):
-        half.load(tmp_path)
+    assert half.load(tmp_path).kind == "wordpiece"
     tokenizer = half.load(tmp_path, kind="cpm")
     assert (tokenizer.encode("the"), tokenizer.eos_id) == ([1], None)
 
