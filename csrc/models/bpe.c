@@ -74,11 +74,12 @@ static tm_status merge_words(const bpe *self, new_word *const *words, size_t cou
 }
 
 static tm_status encode_all(const bpe *self, new_word *words, size_t count) {
+    if (!count)
+        return TM_OK;
     uint64_t hashes[MOST_NEW_WORDS];
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < count; i++)
         hashes[i] = hash_word(words[i].bytes, words[i].length);
-        __builtin_prefetch(home_of_word(&self->one_piece, hashes[i]));
-    }
+    prefetch_words(&self->one_piece, hashes, count);
     new_word *others[MOST_NEW_WORDS];
     size_t other_count = 0;
     for (size_t i = 0; i < count; i++) {

@@ -16,6 +16,24 @@ ALWAYS_INLINE uint32_t *slot_for(const word_table *table, substring wanted, uint
     return slot;
 }
 
+// The index that the word's home holds, if that may be the word's own, or else 0.
+ALWAYS_INLINE uint32_t likely_index(const word_table *table, uint64_t hash) {
+    uint32_t slot = *home_of_word(table, hash);
+    bool may_be_it = !((slot ^ (uint32_t)hash) & ~INDEX_BITS) & (slot != EMPTY);
+    return slot & INDEX_BITS & -(uint32_t)may_be_it;
+}
+
+void prefetch_words(const word_table *table, const uint64_t *hashes, size_t count) {
+    if (!table->words.count)
+        return;
+    for (size_t i = 0; i < count; i++)
+        __builtin_prefetch(home_of_word(table, hashes[i]));
+    for (size_t i = 0; i < count; i++)
+        __builtin_prefetch(&table->words.offsets[likely_index(table, hashes[i])]);
+    for (size_t i = 0; i < count; i++)
+        __builtin_prefetch(string_at(table->words, likely_index(table, hashes[i])).bytes);
+}
+
 uint32_t find_hashed_word(const word_table *table, substring word, uint64_t hash) {
     uint32_t slot = *slot_for(table, word, hash), index = slot & INDEX_BITS;
     return slot == EMPTY ? NO_PIECE : table->pieces ? table->pieces[index] : index;

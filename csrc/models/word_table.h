@@ -40,6 +40,9 @@ ALWAYS_INLINE uint32_t *home_of_word(const word_table *table, uint64_t hash) {
     return &table->slots[scale(hash >> 32, table->slot_count)];
 }
 
+// A word that is there takes three loads in a row. This asks for each, for all the words in turn.
+void prefetch_words(const word_table *table, const uint64_t *hashes, size_t count);
+
 // These give NO_PIECE if the table lacks the word.
 uint32_t find_hashed_word(const word_table *table, substring word, uint64_t hash);
 

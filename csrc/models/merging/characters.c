@@ -48,10 +48,10 @@ static size_t split_run(const wide_characters *shared, substring text, size_t at
     const uint8_t *bytes = text.bytes;
     uint32_t previous = 0;
     uint8_t last_byte = bytes[at - (at > 0)];
-    bool was_intact = false, was_free = false;
+    bool was_intact = false, was_free = false, has_facts = self.byte_pieces || self.has_pins;
     for (; at + 3 < text.length && leads_east_asian(bytes[at]); at += 3) {
         uint32_t code = code_of_three(bytes + at);
-        character_facts facts = self.facts[code];
+        character_facts facts = has_facts ? self.facts[code] : (character_facts){0};
         bool intact = is_intact(facts, last_byte, bytes[at + 3]), is_free = !facts.is_pinned;
         bool is_joined = LIKELY(was_intact & intact)
                              ? has_bit(self.seams, seam_of(previous, code))
@@ -207,8 +207,10 @@ tm_status wide_characters_finish(wide_characters *self, const merges *merges, me
 
 void pin_characters(wide_characters *self, substring word) {
     for (size_t at = 0; self->facts && at + 3 <= word.length; at++)
-        if (leads_east_asian(word.bytes[at]))
+        if (leads_east_asian(word.bytes[at])) {
             self->facts[code_of_three(word.bytes + at)].is_pinned = true;
+            self->has_pins = true;
+        }
 }
 
 void wide_characters_free(wide_characters *self) {

@@ -24,6 +24,7 @@ typedef struct {
 typedef struct {
     character_facts *facts; // by code point; NULL if the model does not take these shortcuts
     uint64_t *seams;        // a bit for the hash of each two characters that some merge joins
+    bool has_pins;
     const kernels *kernels;
     const byte_pairs *joined;
     const uint32_t *byte_pieces; // NULL for a model on characters, which are always intact
