@@ -8,7 +8,7 @@ import warnings
 from dataclasses import replace
 from itertools import starmap
 
-from ...reference.algorithms.byte_alphabet import spell
+from ...reference.algorithms.byte_alphabet import USED_BY_UTF8
 from ...reference.pipeline import Pipeline
 from ...reference.pipeline.models import BpeModel, Model, UnigramModel, WordPieceModel
 from ...reference.pipeline.normalizers.bert import SET_CHINESE_APART
@@ -24,7 +24,6 @@ from .segmenter import CSegmenter
 from .spelling import Spelling
 
 MOST_STAGES = 128
-BYTES_OF_UTF8 = bytes([*range(0xC0), *range(0xC2, 0xF5)])
 
 
 class UntraceableError(ValueError):
@@ -107,7 +106,7 @@ def _drops(model: Model, spelling: Spelling) -> bool:
         return False
     if spelling is not Spelling.BYTES:
         return True
-    pieces = list(spell(BYTES_OF_UTF8))
+    pieces = list(USED_BY_UTF8)
     if isinstance(model, BpeModel):
         places = [(continues, ends) for continues in (False, True) for ends in (False, True)]
         pieces = [model.symbol(p, continues=c, ends=e) for p in pieces for c, e in places]

@@ -24,6 +24,8 @@ def _visible_characters() -> str:
 
 ALPHABET = _visible_characters()
 BYTE_OF = {character: byte for byte, character in enumerate(ALPHABET)}
+USED_BY_UTF8 = ALPHABET[:0xC0] + ALPHABET[0xC2:0xF5]
+"""The other bytes are in no text, so a vocabulary may lack them."""
 _SPELLED = re.compile(f"[{re.escape(ALPHABET)}]*")
 
 

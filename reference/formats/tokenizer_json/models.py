@@ -7,7 +7,7 @@ from itertools import chain, repeat
 from operator import concat, contains
 from typing import Any, NamedTuple
 
-from ...algorithms.byte_alphabet import ALPHABET, mixed_bytes, not_in_alphabet, spell
+from ...algorithms.byte_alphabet import USED_BY_UTF8, mixed_bytes, not_in_alphabet, spell
 from ...pipeline import Entry
 from ...pipeline.models import (
     BYTE_PIECES,
@@ -22,8 +22,6 @@ from ...pipeline.models import (
 from ...pipeline.models.unigram import UNKNOWN_PENALTY
 from ..vocab_merges import check_id_range
 from .node import Node, whole
-
-BYTES_OF_UTF8 = ALPHABET[:0xC0] + ALPHABET[0xC2:0xF5]
 
 
 class ScoredPieces(NamedTuple):
@@ -102,7 +100,7 @@ def _bpe_fallback(
     as_bytes = _byte_entries(node, vocab, has_affix) if falls_back else []
     piece = node.option("unk_token", str, None)
     # Where it cannot come up, many files name an unknown piece that they do not have.
-    if piece is None or (byte_level and not has_affix and vocab.keys() >= set(BYTES_OF_UTF8)):
+    if piece is None or (byte_level and not has_affix and vocab.keys() >= set(USED_BY_UTF8)):
         return Fallback(None, as_bytes)
     if piece not in vocab:
         raise node.error(f"has the unk_token {piece!r:.40}, which is not in its vocabulary")

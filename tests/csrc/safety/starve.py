@@ -65,6 +65,7 @@ def starve_engine(name, arguments):
         lambda engine: engine.decode(ids),
         lambda engine: streamed(engine.stream_decoder(ids[:3]), ids[3:]),
         lambda engine: engine.encode(text[:20], True, True),
+        lambda engine: engine.spans(text[:60], True, True),
     ]
     starve(name, make, calls, [call(slow._engine) for call in calls])
 

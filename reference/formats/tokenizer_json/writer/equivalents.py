@@ -9,14 +9,13 @@ from itertools import count
 import regex
 
 from ....algorithms.added_tokens import AddedToken
-from ....algorithms.byte_alphabet import ALPHABET, mixed_bytes, not_in_alphabet, spell
+from ....algorithms.byte_alphabet import ALPHABET, USED_BY_UTF8, mixed_bytes, not_in_alphabet, spell
 from ....algorithms.merge import Pair
 from ....patterns import Pattern
 from ....pipeline import Pipeline, Segment
 from ....pipeline.models import BpeModel, Model, RankedBpeModel
 from ....pipeline.pre_tokenizers import ByteLevel, Split, patterns, pre_tokenize
 from ...folder.tokens import added_tokens_of
-from ..models import BYTES_OF_UTF8
 
 
 def in_the_formats_terms(pipeline: Pipeline) -> Pipeline:
@@ -57,7 +56,7 @@ def _as_plain_bpe(model: Model) -> Model:
     # If no merge makes a part of an earlier one, a round is just that merge, again and again.
     in_order = all(made_at.get(p, -1) < rank for pair, rank in model.ranks.items() for p in pair)
     # If every piece has an id of its own, it does not matter when pieces are looked up.
-    known = model.vocab.keys() >= {*BYTES_OF_UTF8, *made_at}
+    known = model.vocab.keys() >= {*USED_BY_UTF8, *made_at}
     known &= len(set(model.vocab.values())) == len(model.vocab)
     plain = replace(model, in_rounds=False, looks_up_last=False)
     return plain if known and (in_order or not model.in_rounds) else model
