@@ -42,8 +42,8 @@ def each_of_tables(stage: EachOf) -> Tables:
 
 
 @cache
-def lowercase_tables() -> Tables:
-    return _mapping_tables(components.lowercase())
+def lowercase_tables(version: components.Version) -> Tables:
+    return _mapping_tables(components.lowercase(version))
 
 
 @cache

@@ -29,7 +29,9 @@ from ...reference.pipeline.pre_tokenizers.split import OLDER_BERT
 from .short_marks import MARK, UNMARK, takes_short_marks, with_short_marks
 from .spelling import Spelling
 
-BERT_NORMALIZERS = [tuple(bert_normalizers(*on)) for on in product((False, True), repeat=4)]
+BERT_NORMALIZERS = [
+    tuple(bert_normalizers(*on, older=older)) for *on, older in product((False, True), repeat=5)
+]
 
 
 class Fused(NamedTuple):

@@ -60,8 +60,8 @@ def twin_of(stage: normalizers.Normalizer, spelling: Spelling = Spelling.PLAIN) 
             return CStage("spell_bytes", {"alphabet": utf8_strings(ALPHABET)})
         case normalizers.EachOf():
             return CStage("characters", character_tables.each_of_tables(stage))
-        case normalizers.Lowercase():
-            return CStage("characters", character_tables.lowercase_tables())
+        case normalizers.Lowercase(version):
+            return CStage("characters", character_tables.lowercase_tables(version))
         case normalizers.UnicodeForm():
             return CStage("unicode_form", character_tables.form_tables(stage.form))
         case normalizers.Precompiled(rules):

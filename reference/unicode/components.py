@@ -10,7 +10,7 @@ They draw on several versions of Unicode, so each list records what its componen
 from functools import cache
 from typing import Literal
 
-from .ranges import Ranges, parsed
+from .ranges import Ranges, complement, contains, parsed, union
 from .tables import mapping, table
 
 CharacterClass = Literal[
@@ -28,6 +28,11 @@ CharacterClass = Literal[
     "bert_accents",  # Unicode 8's nonspacing marks, less those that NFD replaces
 ]
 
+Version = Literal[17, 18]
+"""Of Unicode, for digits and lower case. `tokenizers` 0.23 follows 17, and 1.0 follows 18."""
+NEW_IN_18 = parsed("A7DD A7E2 AB6C-AB6D 1246F 12475-1247F 12550-12686 1DF40-1DF7E")
+"""These hold the numbers and the capitals that 17 lacks, and none that it has."""
+
 
 @cache
 def members(class_: CharacterClass) -> Ranges:
@@ -40,9 +45,17 @@ def whitespace() -> str:
     return "".join(chr(code) for run in members("whitespace") for code in run)
 
 
-def lowercase() -> dict[int, str]:
-    """Return Unicode 18's lower case of each code point that has one."""
-    return mapping(table("tokenizers/lowercase")["lowercase"])
+def numbers(version: Version = 18) -> Ranges:
+    newest = members("digits")
+    return newest if version == 18 else complement(union(complement(newest), NEW_IN_18))
+
+
+def lowercase(version: Version = 18) -> dict[int, str]:
+    """Return the lower case of each code point that has one."""
+    newest = mapping(table("tokenizers/lowercase")["lowercase"])
+    if version == 18:
+        return newest
+    return {code: lower for code, lower in newest.items() if not contains(NEW_IN_18, chr(code))}
 
 
 @cache

@@ -8,7 +8,7 @@ import regex
 
 from ....reference.algorithms.split import WordPattern
 from ....reference.pipeline.normalizers import bert
-from ....reference.unicode.components import members
+from ....reference.unicode.components import Version, members, numbers
 from ....reference.unicode.properties import ranges_of
 from ....reference.unicode.ranges import CODE_POINTS, Ranges, complement, parsed, union
 from ...core import ffi, lib
@@ -17,10 +17,10 @@ _PLANE = 0x10000
 
 
 @cache
-def gpt2(*, after_digits: bool) -> bytearray:
-    numbers = members("digits") if after_digits else ranges_of("N")
+def gpt2(*, after_digits: Version | None) -> bytearray:
+    digits = numbers(after_digits) if after_digits else ranges_of("N")
     classes = [(members("whitespace"), lib.TM_WHITESPACE), (ranges_of("L"), lib.TM_LETTER)]
-    return _painted(lib.TM_OTHER, [*classes, (numbers, lib.TM_NUMBER)])
+    return _painted(lib.TM_OTHER, [*classes, (digits, lib.TM_NUMBER)])
 
 
 @cache

@@ -65,9 +65,11 @@ def shortcut_for(splits: Sequence[Split]) -> CStage | None:
         case [split] if split in _BY_SPELLING:
             return _cl100k(_BY_SPELLING[split])
         case [split] if _is_gpt2(split):
-            return _by_class(classes.gpt2(after_digits=False), lib.TM_NUMBERS_AS_WORDS)
+            return _by_class(classes.gpt2(after_digits=None), lib.TM_NUMBERS_AS_WORDS)
         case [first, second] if first == digits(each=True) and _is_gpt2(second):
-            return _by_class(classes.gpt2(after_digits=True), lib.TM_EACH_NUMBER_APART)
+            return _by_class(classes.gpt2(after_digits=18), lib.TM_EACH_NUMBER_APART)
+        case [first, second] if first == digits(each=True, version=17) and _is_gpt2(second):
+            return _by_class(classes.gpt2(after_digits=17), lib.TM_EACH_NUMBER_APART)
         case [_, _, _] if (sources := _isolated_sources(splits)) in _DEEPSEEKS:
             table = classes.deepseek(_DEEPSEEKS[sources])
             return CStage("cl100k", {"classes": table, "digits": 3, "by_script": True})

@@ -16,14 +16,15 @@ DROP_ACCENTS = EachOf("bert_accents", "")
 
 
 def bert_normalizers(
-    clean: bool, chinese: bool, strip_accents: bool, lowercase: bool
+    clean: bool, chinese: bool, strip_accents: bool, lowercase: bool, *, older: bool = False
 ) -> list[Normalizer]:
+    """The `older` ones have the Unicode versions of `tokenizers` 0.23."""
     stages: list[tuple[bool, Normalizer]] = [
         (clean, DROP_CONTROLS),
         (clean, PLAIN_SPACES),
         (chinese, SET_CHINESE_APART),
-        (strip_accents, UnicodeForm("NFD")),
+        (strip_accents, UnicodeForm("NFD", 9) if older else UnicodeForm("NFD")),
         (strip_accents, DROP_ACCENTS),
-        (lowercase, Lowercase()),
+        (lowercase, Lowercase(17) if older else Lowercase()),
     ]
     return [stage for wanted, stage in stages if wanted]

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from ...fork_safety import lazy
-from ...unicode.components import CharacterClass, lowercase, members
+from ...unicode.components import CharacterClass, Version, lowercase, members
 from ...unicode.ranges import Ranges, bracketed
 from ..cutting import CutRule
 from ..segment import Edit
@@ -17,13 +17,15 @@ from .base import Normalizer, rule_by_character
 class Lowercase(Normalizer):
     """One character at a time, so a Σ at the end of a word becomes σ like any other."""
 
+    version: Version = 18
+
     def edits(self, text: str) -> Iterator[Edit]:
         codes = enumerate(map(ord, text))
         return (Edit(at, at + 1, self._lower[code]) for at, code in codes if code in self._lower)
 
     @lazy
     def _lower(self) -> dict[int, str]:
-        return lowercase()
+        return lowercase(self.version)
 
     def cut_rule(self, later: CutRule) -> CutRule:
         return rule_by_character(self, later)

@@ -27,7 +27,7 @@ from ...fork_safety import lazy
 from ...patterns import Pattern
 from ...patterns.automaton import IN_MATCH, Automaton
 from ...patterns.locality import Locality
-from ...unicode.components import members
+from ...unicode.components import Version, members, numbers
 from ..cutting import CutRule, after_visible
 from ..segment import Span, end_to_end
 from ..stage import in_surroundings
@@ -121,9 +121,9 @@ OLDER_BERT = (WHITESPACE, OLDER_PUNCTUATION)
 
 
 @cache
-def digits(*, each: bool) -> Split:
+def digits(*, each: bool, version: Version = 18) -> Split:
     r"""`Digits` knows newer numbers than `\p{N}` does."""
-    return Split(Pattern.one_of(members("digits")), "Isolated" if each else "Contiguous")
+    return Split(Pattern.one_of(numbers(version)), "Isolated" if each else "Contiguous")
 
 
 def punctuation(behavior: str) -> Split:
