@@ -1,7 +1,8 @@
 // The twin of reference/algorithms/added_tokens.py.
 //
 // Tables: texts, and for each its entry in pieces and in flags; word_characters, by code point, if
-// any token is TM_SINGLE_WORD; strips_as_python, for whitespace as `str.strip` sees it.
+// any token is TM_SINGLE_WORD; strips_as_python, for whitespace as `str.strip` sees it; older, for
+// the search of OlderTokenFinder.
 #include "added_tokens/openings.h"
 #include "runtime/trie.h"
 #include "tracing/trace.h"
@@ -12,7 +13,7 @@ typedef struct {
     const uint32_t *pieces;
     const uint8_t *flags, *word_characters;
     character_test *is_space;
-    bool all_special;
+    bool all_special, older;
     openings openings;
 } added_tokens;
 
@@ -34,6 +35,7 @@ static tm_status build(stage *base, tables *tables) {
     self->pieces = read_pieces(tables, "pieces", &count);
     self->flags = read_sized(tables, "flags", 1, count);
     self->is_space = read_flag(tables, "strips_as_python") ? is_python_space : is_whitespace;
+    self->older = read_flag(tables, "older");
     require(tables, texts.count == count);
     TRY(tables_checked(tables));
     self->all_special = true;
@@ -87,17 +89,52 @@ static tm_status trace_token(call *call, segment text, found_token token) {
     return append_token(call->out, traced);
 }
 
+static tm_status give_token(call *call, segment text, found_token token) {
+    return call->frame ? trace_token(call, text, token) : append_ids(call->out, &token.piece, 1);
+}
+
+// The search goes on from the end of each match, whatever becomes of it.
+static tm_status run_older(const added_tokens *self, call *call, segment text) {
+    size_t done = 0, swallowed = 0;
+    for (size_t at = 0; (at = next_opening(&self->openings, text, at)) < text.length;) {
+        trie_match match = trie_longest(&self->trie, text.bytes + at, text.length - at);
+        size_t start = at;
+        at += match.length ? match.length : 1;
+        if (!match.length)
+            continue;
+        uint8_t flags = self->flags[match.string];
+        if ((flags & TM_SPECIAL && !(call->flags & TM_PARSE_SPECIAL)) ||
+            (flags & TM_SINGLE_WORD && touches_word(self->word_characters, text, start, at)))
+            continue;
+        found_token token = {start, at, self->pieces[match.string], start, at};
+        if (flags & TM_LSTRIP)
+            token.start =
+                done < start ? skip_run_back(self->is_space, text.bytes, done, start) : done;
+        if (flags & TM_RSTRIP)
+            token.end = swallowed =
+                skip_run(self->is_space, text.bytes, at < swallowed ? swallowed : at, text.length);
+        if (token.start >= token.end)
+            continue;
+        if (done < token.start)
+            TRY(pass_on(&self->base, call, slice(text, done, token.start)));
+        TRY(give_token(call, text, token));
+        done = token.end;
+    }
+    return pass_on(&self->base, call, slice(text, done, text.length));
+}
+
 static tm_status run(const stage *base, call *call, segment text) {
     const added_tokens *self = (const added_tokens *)base;
     bool parse_special = call->flags & TM_PARSE_SPECIAL;
     if (self->all_special && !parse_special)
         return pass_on(base, call, text);
+    if (self->older)
+        return run_older(self, call, text);
     for (size_t at = 0; at < text.length;) {
         found_token token = next_token(self, text, at, parse_special);
         TRY(pass_on(base, call, slice(text, at, token.start)));
         if (token.piece != NO_PIECE)
-            TRY(call->frame ? trace_token(call, text, token)
-                            : append_ids(call->out, &token.piece, 1));
+            TRY(give_token(call, text, token));
         at = token.end;
     }
     return TM_OK;

@@ -1,7 +1,6 @@
 """Added tokens in C: csrc/added_tokens/."""
 
 from ...reference.pipeline import AddedTokens, Entry
-from ...reference.unicode.components import members
 from ...reference.unicode.ranges import by_code_point
 from ..core import CStage, lib, uint32s, utf8_strings
 from .in_python import in_python
@@ -28,7 +27,8 @@ def compile_added_tokens(stage: AddedTokens, numbering: Numbering) -> list[CStag
         "texts": utf8_strings(stage.by_text),
         "pieces": pieces,
         "flags": flags,
-        "word_characters": by_code_point({1: members("word_characters")}) if needs_words else b"",
+        "word_characters": by_code_point({1: stage.finder.word_characters}) if needs_words else b"",
         "strips_as_python": stage.strips_afterwards,
+        "older": stage.older,
     }
     return [CStage("added_tokens", tables)]

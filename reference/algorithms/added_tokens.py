@@ -17,11 +17,13 @@ Without `parse_special` a special token is left as text, and nothing is looked f
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
+from functools import cache
 from typing import NamedTuple
 
 from ..fork_safety import lazy
 from ..unicode.components import members, whitespace
-from ..unicode.ranges import contains
+from ..unicode.properties import ranges_of
+from ..unicode.ranges import Ranges, contains, union
 
 
 class AddedToken(NamedTuple):
@@ -57,6 +59,11 @@ class TokenFinder:
         self._decoys = list(decoys)
         self._all_special = all(token.special for token in self.by_text.values())
 
+    @property
+    def word_characters(self) -> Ranges:
+        """Those that may not touch a `single_word` token."""
+        return members("word_characters")
+
     def may_match(self, parse_special: bool) -> bool:
         return bool(self.by_text) if parse_special else not self._all_special
 
@@ -70,7 +77,7 @@ class TokenFinder:
             start, end, token = match
             if token and token.special and not parse_special:
                 place = end
-            elif token and token.single_word and _touches_word(text, start, end):
+            elif token and token.single_word and self._touches_word(text, start, end):
                 place = start + 1
             else:
                 before, after = start, end
@@ -84,6 +91,10 @@ class TokenFinder:
                 done = place = after
         if done < len(text):
             yield Found(done, len(text), None)
+
+    def _touches_word(self, text: str, start: int, end: int) -> bool:
+        neighbours = text[start - 1 : start] + text[end : end + 1]
+        return any(contains(self.word_characters, character) for character in neighbours)
 
     def _next_match(self, text: str, place: int) -> Found | None:
         """Only the lengths that tokens have are tried, so thousands of them cost little more."""
@@ -115,9 +126,47 @@ class TokenFinder:
         return re.compile("|".join(pattern for _, pattern in sorted(self._decoys, reverse=True)))
 
 
-def _touches_word(text: str, start: int, end: int) -> bool:
-    neighbours = text[start - 1 : start] + text[end : end + 1]
-    return any(contains(members("word_characters"), character) for character in neighbours)
+class OlderTokenFinder(TokenFinder):
+    """`tokenizers` 0.23 lists all matches first, and only then looks at their flags.
+
+    So a match that is passed over hides those that overlap it, and swallowed whitespace hides none.
+
+    >>> tokens = [AddedToken("<s>", 1, rstrip=True), AddedToken("\\n", 2)]
+    >>> [len([*each(tokens).find("<s>\\n", True)]) for each in (TokenFinder, OlderTokenFinder)]
+    [1, 2]
+    """
+
+    @property
+    def word_characters(self) -> Ranges:
+        return _older_word_characters()
+
+    def find(self, text: str, parse_special: bool, *, widely: bool = False) -> Iterator[Found]:
+        done = place = swallowed = 0
+        while self.may_match(parse_special) and (match := self._next_match(text, place)):
+            start, place, token = match
+            if not token or (token.special and not parse_special):
+                continue
+            if token.single_word and self._touches_word(text, start, place):
+                continue
+            before, after = start, place
+            if token.lstrip:
+                before = done + len(text[done:start].rstrip(whitespace()))
+            if token.rstrip:
+                after = swallowed = _after_whitespace(text, max(place, swallowed))
+            if before >= after:  # it lies in whitespace that the last token has swallowed
+                continue
+            if done < before:
+                yield Found(done, before, None)
+            yield Found(before, after, token) if widely else Found(start, place, token)
+            done = after
+        if done < len(text):
+            yield Found(done, len(text), None)
+
+
+@cache
+def _older_word_characters() -> Ranges:
+    """Those of `\\w`, in Unicode 16."""
+    return union(*map(ranges_of, ("Alphabetic", "M", "Nd", "Pc", "Join_Control")))
 
 
 def _after_whitespace(text: str, place: int) -> int:

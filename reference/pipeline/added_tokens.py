@@ -17,7 +17,7 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Self
 
-from ..algorithms.added_tokens import AddedToken, Found, TokenFinder
+from ..algorithms.added_tokens import AddedToken, Found, OlderTokenFinder, TokenFinder
 from ..fork_safety import lazy
 from .cutting import CutRule, after_visible, pairs_in
 from .segment import Segment
@@ -37,6 +37,8 @@ class AddedTokens(Stage):
     """Whether the search has transformers' slip."""
     strips_afterwards: bool = False
     """Whether tokens swallow whitespace only once all are found, and as `str.strip` sees it."""
+    older: bool = False
+    """Whether the search, and what `single_word` takes for a letter, are `tokenizers` 0.23's."""
 
     def __post_init__(self) -> None:
         for token in self.tokens:
@@ -64,7 +66,7 @@ class AddedTokens(Stage):
         tokens = self.tokens
         if self.strips_afterwards:
             tokens = tuple(token._replace(lstrip=False, rstrip=False) for token in tokens)
-        return TokenFinder(tokens, self.decoys)
+        return (OlderTokenFinder if self.older else TokenFinder)(tokens, self.decoys)
 
     def may_match(self, parse_special: bool) -> bool:
         return self.finder.may_match(parse_special)

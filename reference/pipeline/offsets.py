@@ -147,7 +147,9 @@ class _Swallowing(AddedTokens):
 
 
 def _swallowing(stage: AddedTokens) -> AddedTokens:
-    return stage if stage.strips_afterwards or stage.near_misses else _Swallowing(stage.tokens)
+    if stage.strips_afterwards or stage.near_misses:
+        return stage
+    return _Swallowing(stage.tokens, older=stage.older)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
