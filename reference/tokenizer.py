@@ -249,6 +249,10 @@ def pipeline_of(tokenizer: Tokenizer) -> Pipeline:
     return tokenizer._pipeline
 
 
+def engine_of(tokenizer: Tokenizer) -> Engine:
+    return tokenizer._engine
+
+
 def source_of(tokenizer: Tokenizer) -> Source:
     return tokenizer._source
 
