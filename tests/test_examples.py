@@ -14,11 +14,12 @@ def module_names():
         package = importlib.import_module(f"tokenmirror.{part}")
         yield package.__name__
         found = pkgutil.walk_packages(package.__path__, f"{package.__name__}.")
-        yield from (m.name for m in found if not m.name.endswith(("__main__", ".transformers")))
+        yield from (m.name for m in found if not m.name.endswith("__main__"))
 
 
 def test_docstring_examples():
-    results = [doctest.testmod(importlib.import_module(name)) for name in module_names()]
+    names = (name for name in module_names() if ".transformers" not in name)
+    results = [doctest.testmod(importlib.import_module(name)) for name in names]
     assert sum(result.attempted for result in results) > 20
     assert not any(result.failed for result in results)
 

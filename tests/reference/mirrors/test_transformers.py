@@ -61,7 +61,7 @@ def test_new_tokens_and_settings_survive_auto_tokenizer_and_pickle(wrapper, tran
     ]
     for each in wrapped, auto, pickle.loads(pickle.dumps(wrapped)):
         assert each("a[new]b</s>").input_ids == expected
-        assert each.decode(expected, skip_special_tokens=True) == "a[new]b"
+        assert each.decode(expected, skip_special_tokens=True) == "a[new] b"
         assert (each.pad_token_id, each.padding_side) == (tok.vocab_size, "left")
         assert each.model_max_length == 99
 
@@ -99,6 +99,115 @@ def test_a_later_format_is_refused(wrapper, tmp_path):
     config.write_text(config.read_text().replace('"format": 1', '"format": 2'))
     with pytest.raises(ValueError, match="has format 2"):
         wrapper.from_pretrained(tmp_path)
+
+
+def test_any_model_is_a_fast_tokenizer(any_tokenizer, wrapper):
+    tok, wrapped = any_tokenizer, wrapper(any_tokenizer)
+    windows = {"max_length": 9, "stride": 1}
+    rows = wrapped(
+        TEXTS,
+        truncation=True,
+        return_overflowing_tokens=True,
+        return_offsets_mapping=True,
+        **windows,
+    )
+    batch = tok.encode_batch(TEXTS, spans=True, parse_special=True, add_special=True, **windows)
+    assert wrapped.is_fast
+    assert rows.input_ids == batch.tolist()
+    assert rows.overflow_to_sample_mapping == batch.sources.tolist()
+    words = [-1 if word is None else word for row in rows.encodings for word in row.word_ids]
+    assert words == batch.word_ids.tolist()
+    assert rows.token_to_chars(rows.char_to_token(5)).end > 5
+    pairs = tok.encode_batch(TEXTS, pairs=TEXTS[::-1], parse_special=True, add_special=True)
+    rows = wrapped(TEXTS, TEXTS[::-1], return_token_type_ids=True)
+    assert rows.input_ids == pairs.tolist()
+    assert [type_ for row in rows.token_type_ids for type_ in row] == pairs.type_ids.tolist()
+
+
+def test_what_a_slow_tokenizer_has_still_works(wrapper, tmp_path):
+    wrapped = wrapper(fast.load(save(SHAPES["bert-uncased"](), tmp_path)))
+    sides = [wrapped.encode(text, add_special_tokens=False) for text in TEXTS[:2]]
+    options = {"return_special_tokens_mask": True}
+    assert wrapped.prepare_for_model(*sides, **options).data == wrapped(*TEXTS[:2], **options).data
+    assert wrapped(*TEXTS[:2]).token_type_ids[-1] == 1
+
+
+def test_settings_for_a_model_of_ours_are_applied_and_saved_or_else_named(wrapper, tmp_path):
+    tok = fast.load("demo-bpe")
+    wrapped = wrapper(tok, add_prefix_space=True, add_eos_token=True)
+    wrapped.save_pretrained(tmp_path)
+    for each in wrapped, wrapper.from_pretrained(tmp_path), pickle.loads(pickle.dumps(wrapped)):
+        ids = each(["Hello", "world"], is_split_into_words=True).input_ids
+        assert ids == [*tok.encode(" Hello world"), tok.eos_id]
+    tok = fast.load("demo-spm")
+    assert wrapper(tok, add_eos_token=True).encode("so") == [1, *tok.encode("so"), 2]
+    assert wrapper(tok, add_bos_token=False).encode("so") == tok.encode("so")
+    with pytest.warns(UserWarning, match="add_prefix_space and do_lower_case cannot be applied"):
+        wrapper(tok, do_lower_case=True, add_prefix_space=False)
+    wrapped.backend_tokenizer.normalizer = importlib.import_module("tokenizers").normalizers.NFC()
+    with pytest.raises(ValueError, match="runs its own stages"):
+        wrapped("so")
+
+
+def test_a_vocabulary_with_a_huge_gap(wrapper, tmp_path):
+    (tmp_path / "vocab.json").write_text(json.dumps({"a": 0, "b": 10**9}))
+    (tmp_path / "merges.txt").write_text("#version: 0.2\n")
+    assert wrapper.from_pretrained(tmp_path).encode("ab") == [0, 10**9]
+
+
+def _folder(folder, shape, tokenizer_class, **config):
+    """The classes make their own templates, and number the special tokens that they lack."""
+    calls = importlib.import_module("random_calls")
+    calls.tokenizer_of(SHAPES[shape]() | {"post_processor": None}).save_pretrained(folder)
+    config["tokenizer_class"] = tokenizer_class
+    (folder / "tokenizer_config.json").write_text(json.dumps(config))
+    return folder
+
+
+@pytest.mark.parametrize(
+    ("shape", "tokenizer_class", "config", "keywords"),
+    [
+        ("gpt2-prefixed", "RobertaTokenizer", {}, {"add_prefix_space": False}),
+        ("gpt2-prefixed", "GPT2Tokenizer", {"add_prefix_space": True}, {"add_bos_token": True}),
+        ("gpt2-prefixed", "WhisperTokenizer", {"add_prefix_space": True}, {"task": "translate"}),
+        ("bert-uncased", "BertTokenizer", {"do_lower_case": False}, {}),
+        ("bert-uncased", "BertTokenizer", {}, {"strip_accents": False, "pad_token": "[SEP]"}),
+        ("llama2", "LlamaTokenizer", {"legacy": False}, {"add_eos_token": True}),
+        ("mistral", "LlamaTokenizer", {}, {"add_prefix_space": False}),
+        ("qwen2", "PreTrainedTokenizerFast", {"eos_token": "<tool>"}, {}),
+    ],
+)
+def test_what_transformers_opens_gives_its_results(
+    shape, tokenizer_class, config, keywords, transformers, tmp_path
+):
+    calls = importlib.import_module("random_calls")
+    wrapper = importlib.import_module("tokenmirror.fast.transformers").TokenmirrorTokenizer
+    folder = _folder(tmp_path / "in", shape, tokenizer_class, **config)
+    ours, theirs = (
+        each.from_pretrained(folder, **keywords) for each in (wrapper, transformers.AutoTokenizer)
+    )
+    assert isinstance(ours, wrapper)
+    assert ours.special_tokens_map == theirs.special_tokens_map
+    ours.save_pretrained(tmp_path / "out")
+    reopened = transformers.AutoTokenizer.from_pretrained(tmp_path / "out")
+    for each in reopened, pickle.loads(pickle.dumps(ours)):
+        assert type(each) is type(ours)
+        assert calls.plain(each(TEXTS)) == calls.plain(theirs(TEXTS))
+    assert list(calls.differences(ours, theirs, shape, 15, changes=1)) == []
+
+
+def test_the_ids_of_a_tokenizer_json_are_kept_where_a_class_departs(
+    wrapper, transformers, tmp_path
+):
+    folder, text = _folder(tmp_path / "in", "each-digit", "GPT2Tokenizer"), "a\n\n19. b"
+    expected = fast.load(folder).encode(text)
+    assert transformers.AutoTokenizer.from_pretrained(folder).encode(text) != expected
+    ours = wrapper.from_pretrained(folder, add_prefix_space=False)
+    ours.save_pretrained(tmp_path / "out")
+    assert ours.encode(text) == ours.tokenizer.encode(text) == expected
+    assert wrapper.from_pretrained(tmp_path / "out").encode(text) == expected
+    assert fast.load(tmp_path / "out").encode(text) == expected
+    assert isinstance(ours.train_new_from_iterator([TEXTS], 300, show_progress=False), wrapper)
 
 
 def test_auto_tokenizer_finds_sapnous(transformers, tmp_path):

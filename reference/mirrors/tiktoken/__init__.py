@@ -1,0 +1,1 @@
+"""tiktoken's `Encoding` over a Pipeline. reference/tiktoken.py has the public names."""

@@ -1,0 +1,97 @@
+"""What `TokenmirrorTokenizer.from_pretrained` finds in a folder, and who reads it."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import Any
+
+import transformers
+from transformers.models.auto.tokenization_auto import tokenizer_class_from_name
+
+from ...formats.file_names import RANKS, TOKENIZER_JSON
+from ...formats.folder.settings import FolderSettings
+from ...formats.hub import NotCachedError
+from ...formats.model_file import ModelFile, PathLike
+from ...formats.places import NamedFile, Place, demo_names
+from ...formats.sapnous_files import SETTINGS_FILES
+from ...pickling import check_stamp
+from ...saved import MANIFEST
+from ...tokenizer import Tokenizer
+from .departures import keep_file_ids
+
+CLASS_KEY = "tokenmirror_class"
+"""In a saved tokenizer_config.json, the class of transformers that had opened the model."""
+USUAL_SPELLINGS = {
+    "bos_token": ("<s>", "<|startoftext|>"),
+    "eos_token": (),
+    "unk_token": ("<unk>", "[UNK]"),
+    "pad_token": ("<pad>", "[PAD]", "<|pad|>"),
+    "mask_token": ("<mask>", "[MASK]"),
+    "sep_token": ("<sep>", "[SEP]"),
+    "cls_token": ("<cls>", "[CLS]"),
+}
+TAKEN_OVER = (
+    *("model_max_length", "padding_side", "truncation_side", "chat_template"),
+    *("model_input_names", "clean_up_tokenization_spaces"),
+)
+
+
+def file_in(place: Place, name: str) -> ModelFile | None:
+    with suppress(NotCachedError):
+        return place.get(name)
+    return None
+
+
+def opened_by_transformers(
+    model: PathLike, place: Place, config: Mapping[str, Any], keywords: Mapping[str, Any]
+) -> Any:
+    """Return its tokenizer, with the ids of the tokenizer.json, or None if the model is for us."""
+    if isinstance(place, NamedFile) or model in demo_names():
+        return None
+    file, options = file_in(place, TOKENIZER_JSON), {"trust_remote_code": False, **keywords}
+    if stamp := config.get(CLASS_KEY):
+        tokenizer = _saved_class(stamp, place).from_pretrained(model, **options)
+    elif keywords.get("_from_auto") or config.get("tokenizer_class") == "TokenmirrorTokenizer":
+        return None  # AutoTokenizer would only ask us
+    elif not file and (file_in(place, MANIFEST) or file_in(place, RANKS)):
+        return None  # it would take any rank file for one of cl100k's family
+    else:
+        try:
+            tokenizer = transformers.AutoTokenizer.from_pretrained(model, **options)
+        except Exception:  # of any class. Our own readers then take the files, or say why not
+            return None
+    if file and isinstance(tokenizer, transformers.TokenizersBackend):
+        with suppress(ValueError):  # a component in Python, of which accelerating will warn
+            keep_file_ids(tokenizer, file, keywords, config)
+    return tokenizer
+
+
+def _saved_class(stamp: Any, place: Place) -> Any:
+    what = f"the tokenizer in {place}"
+    if not isinstance(stamp, dict):
+        raise ValueError(f"{what} has a damaged {CLASS_KEY}")
+    check_stamp(stamp, what)
+    found = tokenizer_class_from_name(name := str(stamp.get("name")))
+    if not (isinstance(found, type) and issubclass(found, transformers.TokenizersBackend)):
+        raise ValueError(f"{what} needs the class {name!r:.60}, which this transformers lacks")
+    return found
+
+
+def settings_in(place: Place, tokenizer: Tokenizer) -> dict[str, Any]:
+    """Take from another program's settings those that change no id."""
+    folder = FolderSettings({n: file for n in SETTINGS_FILES if (file := file_in(place, n))})
+    settings = {name: folder.get(name) for name in TAKEN_OVER if folder.get(name) is not None}
+    for role in USUAL_SPELLINGS:
+        if (token := folder.role(role)) and token.piece in tokenizer.special_tokens:
+            settings[role] = token.piece
+    if template := file_in(place, "chat_template.jinja"):
+        settings["chat_template"] = template.text()
+    return settings
+
+
+def roles_of(tokenizer: Tokenizer) -> dict[str, Any]:
+    """Return the roles that a model's tokens have by their spelling."""
+    special = tokenizer.special_tokens
+    roles = {role: s for role, usual in USUAL_SPELLINGS.items() for s in usual if s in special}
+    if tokenizer.eos_id is not None and (eos := tokenizer.id_to_token(tokenizer.eos_id)):
+        roles["eos_token"] = eos
+    return roles
