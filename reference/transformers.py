@@ -7,7 +7,7 @@ from typing import Any
 
 try:
     import transformers
-    from transformers import PreTrainedConfig, TokenizersBackend  # noqa: F401
+    from transformers import PreTrainedConfig, TokenizersBackend  # noqa: F401  # new in version 5
 except ImportError as error:
     raise ImportError(
         "this module needs transformers 5; install tokenmirror's extra `transformers`"

@@ -1,4 +1,4 @@
-"""One changed import: our AutoTokenizer against transformers', and our tiktoken against tiktoken."""
+"""One changed import: our AutoTokenizer and our tiktoken, each against the library itself."""
 
 from collections.abc import Callable, Iterator
 from importlib.util import find_spec

@@ -11,6 +11,8 @@ import tokenizers
 from transformers import PreTrainedTokenizerBase, TokenizersBackend
 
 from .accelerated import Accelerated, CannotRunError
+from .backend import backend_of
+from .own_model import OwnModel
 
 AnyTokenizer = TypeVar("AnyTokenizer")
 
@@ -31,7 +33,7 @@ def _take_over(backend_type: type[Accelerated], tokenizer: Any) -> str | None:
     host = tokenizer._tokenizer if isinstance(tokenizer, TokenizersBackend) else None
     if not isinstance(host, tokenizers.Tokenizer):
         return "it does not run on a tokenizers.Tokenizer"
-    if "__reduce_ex__" in vars(host):  # as in own_model.py, where our engine runs already
+    if isinstance(backend_of(host), OwnModel):  # which is our engine already
         return None
     backend = backend_type(host)
     try:

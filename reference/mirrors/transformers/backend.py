@@ -37,8 +37,7 @@ class Backend(ABC):
     def take_over(self) -> None:
         """A method that someone else has replaced stays theirs, as CLIP's `decode` does."""
         for name in self.TAKES_OVER:
-            replaced = vars(self.host).get(name)
-            if replaced is None or isinstance(getattr(replaced, "__self__", None), Backend):
+            if name not in vars(self.host) or backend_of(self.host, name):
                 setattr(self.host, name, getattr(self, name))
 
     @abstractmethod
@@ -80,9 +79,7 @@ class Backend(ABC):
         host = self.host
         truncation, padding = host.truncation, host.padding
         parse_special = not host.encode_special_tokens
-        if not (isinstance(as_words, bool) and isinstance(add_special, bool)):
-            raise TypeError("is_pretokenized and add_special_tokens must be True or False")
-        templates = {n: self.template(n == 2, add_special) for n in set(map(len, inputs))}
+        templates = {n: self.template(n == 2, bool(add_special)) for n in set(map(len, inputs))}
         given = [side for sides in inputs for side in sides]
         if as_words and any(isinstance(words, str) for words in given):
             raise TypeError("given words must be in a list, and not be one str")
@@ -110,7 +107,7 @@ class Backend(ABC):
 
     def decode(self, ids: Sequence[int], skip_special_tokens: bool = True) -> str:
         """An id that the vocabulary lacks is left out, but one that cannot be an id is an error."""
-        engine, skips = self.engine(), SKIPS[skip_special_tokens]
+        engine, skips = self.engine(), SKIPS[bool(skip_special_tokens)]
         if not hasattr(ids, "__getitem__") or hasattr(ids, "keys"):
             raise TypeError(f"ids must be a list, an array or a tensor, not {type(ids).__name__}")
         try:
@@ -136,6 +133,12 @@ class Backend(ABC):
             return int(getattr(type(self.host), method)(self.host, tokens))
         finally:
             self._additions += 1
+
+
+def backend_of(host: Any, method: str = "encode_batch") -> Backend | None:
+    """Return the one that has taken over this method, if any has."""
+    owner = getattr(vars(host).get(method), "__self__", None)
+    return owner if isinstance(owner, Backend) else None
 
 
 def _sides_of(given: Any, as_words: bool) -> Sequence[Any]:

@@ -1,5 +1,6 @@
 """What `TokenmirrorTokenizer.from_pretrained` finds in a folder, and who reads it."""
 
+import os
 from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
@@ -47,6 +48,7 @@ def opened_by_transformers(
     """Return its tokenizer, with the ids of the tokenizer.json, or None if the model is for us."""
     if isinstance(place, NamedFile) or model in demo_names():
         return None
+    model = os.path.expanduser(model)  # noqa: PTH111  # as `load` does
     file, options = file_in(place, TOKENIZER_JSON), {"trust_remote_code": False, **keywords}
     if stamp := config.get(CLASS_KEY):
         tokenizer = _saved_class(stamp, place).from_pretrained(model, **options)

@@ -1,7 +1,6 @@
 """The texts of one call, encoded. Offsets and word ids are found only if someone asks for them."""
 
 import os
-import struct
 from collections.abc import Sequence
 from itertools import accumulate, chain, pairwise
 from typing import Any
@@ -16,6 +15,7 @@ from ...pipeline import Span
 from ...trimming import Spaces, Trim
 
 WORTH_THREADS = 1 << 16  # characters
+SMALL_INTS = np.arange(1 << 15).astype(object)
 OFF = ("", "off", "false", "f", "no", "n", "0")
 
 
@@ -117,4 +117,7 @@ class Sequences:
 
     def _listed(self, spans: Any, sequence: int, start: int, end: int) -> list[Span]:
         first = self._starts[sequence]
-        return list(struct.iter_unpack("II", spans[first + start : first + end].tobytes()))
+        columns = spans[first + start : first + end].T
+        # Ready-made ints halve the memory, which is most of what a list of pairs costs.
+        is_small = columns.max(initial=0) < len(SMALL_INTS)
+        return list(zip(*(SMALL_INTS.take(columns) if is_small else columns).tolist(), strict=True))

@@ -35,13 +35,17 @@ from .loading import CLASS_KEY, opened_by_transformers, roles_of, settings_in
 TEMPLATE_KEY = "tokenmirror_template"
 """In a saved tokenizer_config.json, the post-processor if it is no longer the model's own."""
 ONLY_FOR_THEIR_CLASSES = (*DECIDES, "language", "task", "src_lang", "tgt_lang", "fix_mistral_regex")
+THEIRS_FIRST = (
+    *("batch_decode", "build_inputs_with_special_tokens", "create_token_type_ids_from_sequences"),
+    *("get_special_tokens_mask", "save_vocabulary"),
+)
+"""Where an adopted class has its own version of one of these methods, that holds."""
 
 
 class _AlsoSlow(PreTrainedTokenizer):  # type: ignore[misc]
     """For programs that ask for that class, or call its `prepare_for_model`."""
 
     __init__ = PreTrainedTokenizerBase.__init__
-    token_type_ids_pattern, token_type_ids_include_special_tokens = "bert_style", True
 
 
 class Wrapper(TokenizersBackend, _AlsoSlow):  # type: ignore[misc]
@@ -205,7 +209,8 @@ class Wrapper(TokenizersBackend, _AlsoSlow):  # type: ignore[misc]
         # As first released, it was a slow tokenizer, which kept its added tokens itself.
         old = "_pieces", "_ids", "_own_tokens", "_has_new_tokens", "tokens_trie"
         vars(self).update({k: v for k, v in state.items() if k not in old and "_added_" not in k})
-        self._tokenizer = own_model.OwnModel(self.tokenizer, add_prefix_space=False).host
+        prefixes = _wants_prefix(self.tokenizer, self.init_kwargs)
+        self._tokenizer = own_model.OwnModel(self.tokenizer, prefixes).host
         own, listed = self.added_tokens_decoder, sorted(state["_added_tokens_decoder"].items())
         self.add_tokens([token for id_, token in listed if id_ not in own])
         self.backend = self.init_kwargs["backend"] = "tokenizers"
@@ -213,13 +218,7 @@ class Wrapper(TokenizersBackend, _AlsoSlow):  # type: ignore[misc]
 
     # ---- Encoding and decoding
 
-    def tokenize(self, text: str, pair: str | None = None, **kwargs: Any) -> list[str]:
-        return list(super().tokenize(text, pair, **kwargs))
-
-    def batch_decode(self, sequences: Any, *arguments: Any, **kwargs: Any) -> list[str]:
-        if self._adopted and self._adopted[1].batch_decode is not TokenizersBackend.batch_decode:
-            return list(super().batch_decode(sequences, *arguments, **kwargs))
-        return batch_decode(self, sequences, *arguments, **kwargs)
+    batch_decode = batch_decode
 
     def _decode(self, token_ids: Any, skip_special_tokens: bool = False, **kwargs: Any) -> str:
         if skip_special_tokens and self._wraps and isinstance(token_ids, list):
@@ -285,7 +284,13 @@ class _Opened:
 @cache
 def _adopting(ours: type, theirs: type) -> Any:
     bases = (ours,) if theirs is TokenizersBackend else (ours, theirs)
-    return type(ours.__name__, bases, {"_adopted": (ours, theirs), "__module__": ours.__module__})
+    members: dict[str, Any] = {"_adopted": (ours, theirs), "__module__": ours.__module__}
+    for name in THEIRS_FIRST:
+        method = getattr(theirs, name, None)
+        is_their_own = method is not getattr(TokenizersBackend, name, None)
+        if is_their_own and getattr(ours, name) is getattr(Wrapper, name):
+            members[name] = method
+    return type(ours.__name__, bases, members)
 
 
 def blank_adopter(ours: type, theirs: type) -> Any:
