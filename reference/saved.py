@@ -5,6 +5,7 @@ Where `save` writes a model's own files, a manifest beside them says how they ar
 """
 
 import json
+import warnings
 from contextlib import suppress
 from typing import Any
 
@@ -23,6 +24,8 @@ MANIFEST = "tokenmirror.json"
 PRETRAINED_KEY = "tokenmirror_model"
 PRETRAINED_FOLDER = "tokenmirror"
 """The model's files are kept apart there, since some have the names that transformers writes."""
+TEMPLATE_KEY = "tokenmirror_template"
+"""Beside PRETRAINED_KEY, the wrapper's post-processor if it is no longer the model's own."""
 
 
 def manifest_of(source: Source) -> dict[str, Any]:
@@ -95,6 +98,11 @@ def _saved_file(place: Place, prefix: str, name: str) -> ModelFile:
 def _with_later_tokens(source: Source, place: Place) -> Source:
     """Add the tokens and the EOS that were given to the wrapper. Its list has the model's too."""
     settings = FolderSettings({n: file for n in SETTINGS_FILES if (file := place.get(n))})
+    if unapplied := [key for key in ("add_prefix_space", TEMPLATE_KEY) if settings.get(key)]:
+        warnings.warn(
+            f"{place} has {' and '.join(unapplied)}, which only TokenmirrorTokenizer applies",
+            stacklevel=5,
+        )
     pipeline, source = source.read()
     known = added_tokens_of(pipeline)
     additions = source.additions.with_tokens(

@@ -21,7 +21,7 @@ from ...formats.model_file import ModelFile, PathLike, write_bytes
 from ...formats.places import locate
 from ...formats.sapnous_files import CONFIG
 from ...pickling import check_stamp, stamped
-from ...saved import PRETRAINED_FOLDER, PRETRAINED_KEY, stamped_source
+from ...saved import PRETRAINED_FOLDER, PRETRAINED_KEY, TEMPLATE_KEY, stamped_source
 from ...tokenizer import Tokenizer, pipeline_of, source_of
 from ..sapnous.storage import HUB_OPTIONS
 from . import own_model
@@ -32,8 +32,6 @@ from .description import state_of
 from .layout import Added, read_template
 from .loading import CLASS_KEY, opened_by_transformers, roles_of, settings_in
 
-TEMPLATE_KEY = "tokenmirror_template"
-"""In a saved tokenizer_config.json, the post-processor if it is no longer the model's own."""
 ONLY_FOR_THEIR_CLASSES = (*DECIDES, "language", "task", "src_lang", "tgt_lang", "fix_mistral_regex")
 THEIRS_FIRST = (
     *("batch_decode", "build_inputs_with_special_tokens", "create_token_type_ids_from_sequences"),

@@ -139,6 +139,8 @@ def test_settings_for_a_model_of_ours_are_applied_and_saved_or_else_named(wrappe
     for each in wrapped, wrapper.from_pretrained(tmp_path), pickle.loads(pickle.dumps(wrapped)):
         ids = each(["Hello", "world"], is_split_into_words=True).input_ids
         assert ids == [*tok.encode(" Hello world"), tok.eos_id]
+    with pytest.warns(UserWarning, match="only TokenmirrorTokenizer applies"):
+        fast.load(tmp_path)
     tok = fast.load("demo-spm")
     assert wrapper(tok, add_eos_token=True).encode("so") == [1, *tok.encode("so"), 2]
     assert wrapper(tok, add_bos_token=False).encode("so") == tok.encode("so")
