@@ -21,7 +21,7 @@ class Completer(NamedTuple):
     """It takes bytes as one word, and need not be given UTF-8."""
 
     def completions(self, end: bytes) -> list[list[int]]:
-        found = {(self.id_of(token),) for token in self._starting_with(end)}
+        found: set[tuple[int, ...]] = {(self.id_of(token),) for token in self._starting_with(end)}
         for place in range(1, len(end)):
             longer = (end[:place] + token for token in self._starting_with(end[place:]))
             found.update(self._covering(self._ids(each), len(end)) for each in longer)

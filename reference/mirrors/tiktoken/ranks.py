@@ -22,7 +22,7 @@ class Ranks(NamedTuple):
 
 def read_ranks(pattern: str, ranks: Mapping[bytes, int], special: Mapping[str, int]) -> Ranks:
     _check(pattern, ranks, special)
-    vocab = {codecs.charmap_decode(token, None, ALPHABET)[0]: id_ for token, id_ in ranks.items()}  # type: ignore[arg-type]
+    vocab = {codecs.charmap_decode(token, None, ALPHABET)[0]: id_ for token, id_ in ranks.items()}
     used = set(ranks.values())
     if len(used) < len(ranks):
         raise ValueError("two of the mergeable_ranks are the same")

@@ -63,8 +63,9 @@ class Wrapper(TokenizersBackend, _AlsoSlow):  # type: ignore[misc]
             raise TypeError(f"give what `load` returned, not a {given}, or use from_pretrained")
 
     def _adopt(self, theirs: Any) -> None:
-        vars(self).update(vars(theirs))
-        self.__class__ = _adopting(type(self), type(theirs))
+        self.__dict__.update(vars(theirs))
+        classes: tuple[type, type] = type(self), type(theirs)
+        self.__class__ = _adopting(*classes)
         # Code that came with a model is not saved, so its nearest base stands for it.
         base = next(c for c in type(theirs).__mro__ if c.__module__.startswith("transformers."))
         self.init_kwargs[CLASS_KEY] = stamped(name=base.__name__)
@@ -93,7 +94,7 @@ class Wrapper(TokenizersBackend, _AlsoSlow):  # type: ignore[misc]
         if (stored := settings.pop(TEMPLATE_KEY, None)) is not None:
             check_stamp(stored, f"the {TEMPLATE_KEY}")
             self._tokenizer.post_processor = own_model.read_post_processor(stored["post_processor"])
-        asked = {
+        asked: dict[str, bool] = {
             key: settings.pop(key) for key in ("add_bos_token", "add_eos_token") if key in settings
         }
         TokenizersBackend.__init__(self, **settings)
@@ -132,30 +133,32 @@ class Wrapper(TokenizersBackend, _AlsoSlow):  # type: ignore[misc]
         **kwargs: Any,
     ) -> Self:
         """Open what `save_pretrained` wrote, what transformers opens, or what `load` takes."""
-        ours, model = cls._adopted[0] if cls._adopted else cls, pretrained_model_name_or_path
+        model = pretrained_model_name_or_path
+        given: dict[str, Any] = {"kind": kind, "corrected": corrected}
+        given |= {"pattern": pattern, "special_tokens": special_tokens}
+        if cls._adopted:
+            return cls._adopted[0].from_pretrained(model, **given, **kwargs)  # type: ignore[no-any-return]
         hub_options = {name: kwargs.pop(name) for name in HUB_OPTIONS if name in kwargs}
         place = locate(model, **hub_options)
         config = file.json_object() if (file := place.get(CONFIG)) else {}
-        given: dict[str, Any] = {"kind": kind, "corrected": corrected}
-        given |= {"pattern": pattern, "special_tokens": special_tokens}
         if stamp := config.get(PRETRAINED_KEY):
             overruled = {key: value for key, value in given.items() if value not in (None, False)}
             source = stamped_source(stamp, place, f"{PRETRAINED_FOLDER}/")
-            saved = ours._tokenizer_class(*source._replace(**overruled))
-            return super(Wrapper, ours).from_pretrained(model, saved, **hub_options, **kwargs)  # type: ignore[no-any-return]
+            saved = cls._tokenizer_class(*source._replace(**overruled))
+            return super().from_pretrained(model, saved, **hub_options, **kwargs)  # type: ignore[no-any-return]
         is_sapnous = config.get("tokenizer_class") == "SapnousTokenizer"
-        given["kind"] = kind or ours._default_kind or ("sapnous" if is_sapnous else None)
+        given["kind"] = kind or cls._default_kind or ("sapnous" if is_sapnous else None)
         if not any(given.values()):
             theirs = opened_by_transformers(model, place, config, hub_options | kwargs)
             if isinstance(theirs, TokenizersBackend):
-                return ours(_Opened(theirs))  # type: ignore[no-any-return, arg-type, unused-ignore]
+                return cls(_Opened(theirs))  # type: ignore[arg-type]
             if theirs is not None:
-                return accelerate_with(ours._backend_type, theirs)  # type: ignore[no-any-return]
-        tokenizer = ours._tokenizer_class(*find_source(model, **given, **hub_options))
+                return accelerate_with(cls._backend_type, theirs)  # type: ignore[no-any-return]
+        tokenizer = cls._tokenizer_class(*find_source(model, **given, **hub_options))
         for passed_by_auto in "_from_auto", "_from_pipeline", "_commit_hash", "trust_remote_code":
             kwargs.pop(passed_by_auto, None)
         settings = settings_in(place, tokenizer) | {"name_or_path": os.fspath(model)}
-        return ours(tokenizer, **settings | kwargs)  # type: ignore[no-any-return]
+        return cls(tokenizer, **settings | kwargs)
 
     @classmethod
     def convert_to_native_format(cls, **kwargs: Any) -> dict[str, Any]:
@@ -202,11 +205,13 @@ class Wrapper(TokenizersBackend, _AlsoSlow):  # type: ignore[misc]
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         if "_tokenizer" in state:
-            vars(self).update(state)
+            self.__dict__.update(state)
             return
         # As first released, it was a slow tokenizer, which kept its added tokens itself.
         old = "_pieces", "_ids", "_own_tokens", "_has_new_tokens", "tokens_trie"
-        vars(self).update({k: v for k, v in state.items() if k not in old and "_added_" not in k})
+        self.__dict__.update(
+            {k: v for k, v in state.items() if k not in old and "_added_" not in k}
+        )
         prefixes = _wants_prefix(self.tokenizer, self.init_kwargs)
         self._tokenizer = own_model.OwnModel(self.tokenizer, prefixes).host
         own, listed = self.added_tokens_decoder, sorted(state["_added_tokens_decoder"].items())
