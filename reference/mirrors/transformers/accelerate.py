@@ -21,7 +21,7 @@ OWN_METHODS = "batch_decode", "__reduce_ex__"
 
 
 def accelerate_with(backend_type: type[Accelerated], tokenizer: AnyTokenizer) -> AnyTokenizer:
-    if not isinstance(tokenizer, PreTrainedTokenizerBase):
+    if not callable(tokenizer):  # some have no common base, as RAG's has not
         raise TypeError(f"give a tokenizer of transformers, not a {type(tokenizer).__name__}")
     if reason := _take_over(backend_type, tokenizer):
         warnings.warn(f"this {type(tokenizer).__name__} is not accelerated: {reason}", stacklevel=3)

@@ -71,14 +71,17 @@ class Backend(ABC):
     ) -> list[Any]:
         if isinstance(input, str):
             raise TypeError("encode_batch takes a list of texts; for one text, use encode")
-        inputs = [_sides_of(each, is_pretokenized) for each in input]
+        inputs = (_sides_of(each, is_pretokenized) for each in input)
         return self._encode(inputs, is_pretokenized, add_special_tokens)
 
-    def _encode(self, inputs: list[Sequence[Any]], as_words: bool, add_special: bool) -> list[Any]:
+    def _encode(
+        self, each_input: Iterable[Sequence[Any]], as_words: bool, add_special: bool
+    ) -> list[Any]:
         # These are read first, since another thread may set them for a call of its own.
         host = self.host
         truncation, padding = host.truncation, host.padding
         parse_special = not host.encode_special_tokens
+        inputs = list(each_input)
         templates = {n: self.template(n == 2, bool(add_special)) for n in set(map(len, inputs))}
         given = [side for sides in inputs for side in sides]
         if as_words and any(isinstance(words, str) for words in given):
