@@ -131,7 +131,7 @@ def tiktoken_encode(setting: Setting) -> Iterator[Row]:
     for name in RANK_FILES:
         sides = tiktoken_sides(setting, name)
         for corpus in setting.corpus_names():
-            documents = sample(setting, corpus)
+            documents = setting.documents(corpus, leave_out=["<|"])
             speeds = speed_row(
                 sides, race(sides, documents, setting.runs), sum(map(len, documents))
             )
