@@ -6,7 +6,7 @@ When a call fails, the reference's own code raises the error, so that it is the 
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ..reference.batch import Batch
 from ..reference.fork_safety import NO_FORK, lazy
@@ -15,7 +15,10 @@ from ..reference.pipeline.pre_tokenizers import pre_tokenize
 from .core import Handle, ffi, lib, native
 from .decoding import CDecoding
 from .stages import Program, compile_pipeline
-from .stages.jieba_state import current_segmenter
+from .stages.jieba_state import WORTH_A_COPY, current_segmenter
+
+if TYPE_CHECKING:
+    from ..reference.bulk import Bulk
 
 _encode = native.encode
 _REFUSALS = TypeError, UnicodeError, LookupError
@@ -85,6 +88,14 @@ class CEngine(CDecoding):
             flags = _flags(parse_special, add_special)
             numbers, offsets = self._run_batch(program.handle, texts, threads, flags)
             return Batch(self._ids_of_numbers(numbers), offsets)
+
+    def bulk(self) -> "Bulk | None":
+        with NO_FORK:
+            from .bulk import CBulk  # which imports numpy
+
+        program = self._program_for([], more_characters=WORTH_A_COPY)
+        ids = None if self._numbers_are_ids and self._all_have_ids else self._id_array
+        return None if program.in_python else CBulk(program.handle, ids)
 
     def trace_batch(
         self,
@@ -180,11 +191,12 @@ class CEngine(CDecoding):
 
         return np.array([-1 if id_ is None else id_ for id_ in self._ids], np.int64)
 
-    def _program_for(self, texts: Sequence[str]) -> Program:
+    def _program_for(self, texts: Sequence[str], more_characters: int = 0) -> Program:
         """Compile the pipeline again if the process's jieba has changed since the last call."""
         if not (program := self._program).follows_jieba:
             return program
-        segmenter = current_segmenter(sum(len(text) for text in texts if isinstance(text, str)))
+        characters = sum(len(text) for text in texts if isinstance(text, str))
+        segmenter = current_segmenter(characters + more_characters)
         if segmenter is not program.segmenter:
             program = self._program = compile_pipeline(self.pipeline, lambda: segmenter)
         return program

@@ -12,6 +12,7 @@ from .pipeline.decoders import Chain
 from .streaming import StreamDecoder, ids_to_decode
 
 if TYPE_CHECKING:
+    from .bulk import Bulk
     from .trimming import SpaceCounter
 
 
@@ -42,6 +43,10 @@ class Engine:
         add_special: bool = False,
     ) -> Batch:
         return batch_of([self.encode(text, parse_special, add_special) for text in texts])
+
+    def bulk(self) -> "Bulk | None":
+        """Return the calls that take a corpus as bytes, if this engine has them."""
+        return None
 
     def spans(
         self, text: str, parse_special: bool, add_special: bool, most: int | None = None

@@ -143,6 +143,50 @@ typedef struct {
 tm_status tm_encode_batch(tm_engine *engine, tm_source source, unsigned flags, unsigned threads,
                           tm_ids *out, int64_t *ends);
 
+// ---- Corpora: many documents in one call, with no object for each. See corpus/.
+
+// Text i is bytes[offsets[i] .. offsets[i + 1]]. Offsets that do not fit the bytes are refused.
+typedef struct {
+    const uint8_t *bytes;
+    size_t length;
+    const uint32_t *offsets;
+    size_t count;
+} tm_texts;
+
+bool tm_are_utf8(tm_texts texts);
+
+typedef struct {
+    const uint8_t *separator; // not empty
+    size_t separator_length;
+    const uint8_t *field; // NULL unless each record is a JSON object
+    size_t field_length;
+} tm_record_form;
+
+typedef struct {
+    tm_bytes texts;    // the documents, end to end
+    tm_ids offsets;    // of each document's start, and of the last one's end
+    tm_ids lines;      // for each document, the newlines in the block before it
+    tm_ids left_out;   // for each record that is bad or unusual: those newlines, its start, its end
+    size_t line_count; // the newlines in the whole block
+} tm_records;
+
+// Start from all zeros, and free the arrays whatever the status.
+tm_status tm_scan_records(const uint8_t *block, size_t length, tm_record_form form,
+                          tm_records *records);
+
+// How documents are stored.
+typedef struct {
+    const uint32_t *before, *after; // ids around each document
+    size_t before_count, after_count;
+    const int64_t *ids; // of each piece, or -1 where it has none; NULL if its number is its id
+    size_t piece_count;
+    bool is_narrow; // 16 bits for an id, not 32
+} tm_id_layout;
+
+// Appends all ids in order, and sets ends[i] to how many `out` holds after text i.
+tm_status tm_encode_documents(tm_engine *engine, tm_texts texts, unsigned flags,
+                              tm_id_layout layout, tm_bytes *out, int64_t *ends);
+
 // ---- Decoding. decoders/decoder.c lists the tables.
 
 typedef struct tm_decoder tm_decoder;
