@@ -2,7 +2,7 @@
 
 import pickle
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from concurrent.futures import CancelledError
 from contextlib import contextmanager
 from dataclasses import replace
@@ -10,16 +10,15 @@ from pathlib import Path
 from typing import Any
 
 from ..reference.fork_safety import NO_FORK
-from .arrays import Arrays
 from .inputs import Input
 from .job import Job
-from .reading import Advance
+from .results import Result, read_log
 from .shards import encode_shard, plan_shards
 
 
 def encode_on_cluster(
-    job: Job, sources: Sequence[Input], arrays: Arrays, advance: Advance, address: str, folder: Path
-) -> None:
+    job: Job, sources: Sequence[Input], folder: Path, address: str
+) -> Generator[Result, None, None]:
     shards = plan_shards(job, sources, folder)
     with _client_of(address) as client:
         folder.mkdir(exist_ok=True)
@@ -30,15 +29,14 @@ def encode_on_cluster(
             warnings.filterwarnings("ignore", "Sending large graph")
             shared_job = client.submit(pickle.loads, pickled, pure=False)
         futures = {
-            shard.folder: client.submit(encode_shard, shared_job, shard, pure=False)
+            shard.log: client.submit(encode_shard, shared_job, shard, pure=False)
             for shard in shards
             if not shard.is_finished()
         }
         for shard in shards:
-            if shard.folder in futures:
-                futures[shard.folder].result()
-            shard.add_to(arrays)
-            advance(shard.size)
+            if shard.log in futures:
+                futures[shard.log].result()
+            yield from read_log(shard.log, job.dtype)
 
 
 @contextmanager

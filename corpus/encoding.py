@@ -1,174 +1,166 @@
-"""Encoding records on several threads, and writing their ids in order.
+"""Turning inputs into tasks for the threads, of about a block each.
 
-One thread reads, and turns the input into tasks of about a block each. Short records share a task.
-A long one has a task for each chunk, and is dropped again if a later chunk turns out to be bad.
+Short records share a task, which reads, parses and encodes them. A long one has a task for each
+chunk, and is dropped again if a later chunk turns out to be bad.
 """
 
-from collections.abc import Iterable, Iterator
-from contextlib import closing
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
-from itertools import chain
-from typing import NamedTuple
+from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import NDArray
 
-from . import sizes
-from .arrays import Arrays
+from ..reference.bulk import PackedTexts
+from ..reference.tokenizer import engine_of
+from . import formats, sizes
 from .chunks import Chunk, Chunker
-from .in_order import Task, run_in_order
+from .documents import Documents, Parser, Problem, Short
+from .in_order import Task
 from .inputs import Input
 from .job import Job
-from .json_lines import field_of, whole_line
-from .reading import UNDECODABLE, Advance, lines_before_undecodable, read_blocks
-from .records import BadRecordError, Long, Records, Short
+from .mismatches import Note
+from .reading import Reader
+from .records import BadRecordError, LongRecord
+from .results import PROBLEMS_SHOWN, Result
 
-REFUSALS = (ValueError, KeyError)
+REFUSALS = (ValueError, LookupError)
 """What a tokenizer raises for a text that it cannot encode."""
 
-
-class UndecodableError(BadRecordError):
-    pass
-
-
-class Ids(NamedTuple):
-    ids: ArrayLike
-    ends: ArrayLike = ()
-    """Where documents end among them."""
-
-
-class Problem(NamedTuple):
-    source: Input
-    line: int
-    cause: str
-
-    def __str__(self) -> str:
-        return f"{self.source.name}, line {self.source.lines_before + self.line}: {self.cause}"
-
-
-class RecordEnd:
-    """Follows the last part of a long record, and each bad record."""
-
-
-Event = Ids | Problem | RecordEnd
-
-
-def encode_inputs(job: Job, sources: Iterable[Input], arrays: Arrays, advance: Advance) -> None:
-    is_bad = False
-    with closing(run_in_order(Encoder(job).tasks(sources, advance), job.threads)) as results:
-        for event in (event for events in results for event in events):
-            if isinstance(event, RecordEnd):
-                is_bad = False
-            elif is_bad:
-                continue
-            elif isinstance(event, Ids):
-                arrays.add(event.ids, event.ends)
-            elif job.on_error == "stop":
-                raise ValueError(str(event))
-            else:
-                is_bad = True
-                arrays.drop_open_document()
-                arrays.tally.add_skipped(1, [str(event)])
+Encoded = tuple[NDArray[Any], NDArray[np.int64]]
+"""Ids, and where documents end among them."""
+Step = Task[list[Result]]
 
 
 class Encoder:
     def __init__(self, job: Job) -> None:
-        self._job, self._options = job, job.options
-        parse_special = job.options.parse_special
-        self._encode = partial(job.tokenizer.encode_batch, threads=1, parse_special=parse_special)
-        self._chunker = Chunker(job.tokenizer, parse_special=parse_special)
+        self._job, self._bulk = job, engine_of(job.tokenizer).bulk()
+        self._parser = Parser(job.options, self._bulk)
+        self._chunker = Chunker(job.tokenizer, parse_special=job.options.parse_special)
 
-    def tasks(self, sources: Iterable[Input], advance: Advance) -> Iterator[Task[list[Event]]]:
-        held: list[tuple[Input, Short]] = []
+    def tasks(self, sources: Iterable[Input]) -> Iterator[Step]:
+        """Join small steps, as of small files, since handing one to a thread takes time."""
+        held: list[Step] = []
         size = 0
-        for source in sources:
-            blocks = read_blocks(source, self._options, advance)
-            # Counting lines takes a tenth of the time, and a file can be read again for an error.
-            is_pipe = source.size is None
-            for record in Records(blocks, self._options.record_separator, counts_lines=is_pipe):
-                if isinstance(record, Short):
-                    held.append((source, record))
-                    size += record.size + sizes.FILE_OVERHEAD
-                if held and (size >= sizes.BLOCK or not isinstance(record, Short)):
-                    yield Task(partial(self._short, held), size)
-                    held, size = [], 0
-                if not isinstance(record, Short):
-                    yield from self._long(source, record)
-        yield Task(partial(self._short, held), size)
+        for step in (step for source in sources for step in self._steps(source)):
+            held.append(step)
+            if (size := size + step.size + sizes.FILE_OVERHEAD) >= sizes.BLOCK // 2:
+                yield Task(partial(_run_each, held), size)
+                held, size = [], 0
+        yield Task(partial(_run_each, held), size)
 
-    def _short(self, held: list[tuple[Input, Short]]) -> list[Event]:
+    def _steps(self, source: Input) -> Iterator[Step]:
+        reader, number = Reader(source, self._parser), source.number
+        for part in reader.parts():
+            if isinstance(part, Short):
+                steps: Iterable[Step] = [Task(partial(self._short, number, part), part.size)]
+            else:
+                steps = self._long(source, part)
+            for step in steps:
+                yield Task(partial(_with_news, step.run, number, *reader.news()), step.size)
+        if any(news := reader.news()):
+            yield Task(partial(_with_news, list, number, *news), 0)
+
+    # ---- Short records
+
+    def _short(self, number: int, part: Short) -> list[Result]:
+        return [self._result(number, documents) for documents in part.read()]
+
+    def _result(self, number: int, documents: Documents) -> Result:
+        around = self._job.before, self._job.after
+        encoded, refused = self._encode_what_can_be(documents, *around)
+        problems = sorted(documents.problems + refused)
+        shown = problems[:PROBLEMS_SHOWN]
+        return Result(number, *encoded, False, documents.line_count, len(problems), shown)
+
+    # ---- Long records
+
+    def _long(self, source: Input, record: LongRecord) -> Iterator[Step]:
+        number, before, after = source.number, self._job.before, self._job.after
+        last = Result(number)
         try:
-            return [self._documents([text for _, short in held for text in short.texts()])]
-        except REFUSALS:
-            pass  # go through them one by one, to see which
-        events: list[Event] = []
-        for source, short in held:
-            for line, text in short.numbered():
-                try:
-                    events.append(self._documents([text]))
-                except REFUSALS as error:
-                    events += [_problem(source, line, error), RecordEnd()]
-        return events
+            document = self._parser.document_in(record)
+            if isinstance(document, str):
+                last = self._result(number, Documents([document], [record.first_line], [], 0))
+            elif document is not None:
+                yield _ready(Result(number, np.array(before), goes_on=True))
+                for chunk in self._chunker.chunks(document):
+                    yield Task(
+                        partial(self._chunk, source, record.first_line, chunk), len(chunk.text)
+                    )
+                last = Result(number, np.array(after), np.array([len(after)]))
+        except BadRecordError as error:
+            last = Result(number, bad_records=1, problems=[Problem(record.first_line, str(error))])
+        record.finish()
+        yield _ready(last._replace(lines=record.lines))
 
-    def _documents(self, records: list[str]) -> Ids:
-        if any(UNDECODABLE in record for record in records):
-            for record in records:
-                self._check_decoded(record, 0)
-        if (field := self._options.field) is not None:
-            records = [field_of(record, field) for record in records]
-        batch = self._encode(records)
-        ids, ends = batch.ids.astype(self._job.dtype, copy=False), batch.offsets[1:]
-        before, after = self._job.before, self._job.after
-        if around := before + after:
+    def _chunk(self, source: Input, first_line: int, chunk: Chunk) -> list[Result]:
+        found = self._parser.checked(PackedTexts.of_one(chunk.text), [0], self._parser.decoded)
+        (ids, _), refused = self._encode_what_can_be(found, (), ())
+        if not (found.problems or refused):
+            return [Result(source.number, ids[chunk.repeated_ids :], goes_on=True)]
+        line, cause = (found.problems or refused)[0]
+        # A wrong byte is named by its own line, and all else by the record's.
+        has_lines = found.problems and source.format not in formats.TABLES
+        problem = Problem(first_line + (chunk.line + line if has_lines else 0), cause)
+        return [Result(source.number, goes_on=True, bad_records=1, problems=[problem])]
+
+    # ---- Texts to ids
+
+    def _encode_what_can_be(
+        self, documents: Documents, before: Sequence[int], after: Sequence[int]
+    ) -> tuple[Encoded, list[Problem]]:
+        try:
+            return self._encode(documents.texts, before, after), []
+        except REFUSALS:
+            pass  # go through them one by one, to see which and why
+        texts = documents.texts
+        if isinstance(texts, PackedTexts):
+            texts = [str(text, "utf-8") for text in texts.unpacked()]
+        good, problems = [], []
+        for line, text in zip(documents.lines, texts, strict=True):
+            try:
+                self._job.tokenizer.count(text, parse_special=self._job.options.parse_special)
+                good.append(text)
+            except REFUSALS as error:
+                problems.append(Problem(int(line), _cause_of(error)))
+        return self._encode(good, before, after), problems
+
+    def _encode(
+        self, texts: PackedTexts | list[str], before: Sequence[int], after: Sequence[int]
+    ) -> Encoded:
+        dtype, parse_special = self._job.dtype, self._job.options.parse_special
+        if isinstance(texts, PackedTexts):
+            assert self._bulk  # which has packed them
+            return self._bulk.encode(texts, dtype, parse_special, before, after)
+        batch = self._job.tokenizer.encode_batch(texts, threads=1, parse_special=parse_special)
+        ids, ends = batch.ids.astype(dtype, copy=False), batch.offsets[1:]
+        if around := [*before, *after]:
             places = np.column_stack([batch.offsets[:-1]] * len(before) + [ends] * len(after))
             ids = np.insert(ids, places.ravel(), np.tile(around, len(ends)))
             ends = ends + len(around) * np.arange(1, len(ends) + 1)
-        return Ids(ids, ends)
-
-    def _long(self, source: Input, record: Long) -> Iterator[Task[list[Event]]]:
-        if (first := next(record, None)) is None:
-            return
-        start = first[0]
-        blocks: Iterable[str] = (
-            self._check_decoded(block, line - start) for line, block in chain([first], record)
-        )
-        yield _ready(Ids(self._job.before))
-        try:
-            if (field := self._options.field) is not None:
-                blocks = [field_of(whole_line(blocks), field)]
-            for chunk in self._chunker.chunks(blocks):
-                yield Task(partial(self._chunk, source, start, chunk), len(chunk.text))
-        except BadRecordError as error:
-            was_counted = source.size is None or self._options.record_separator is not None
-            if isinstance(error, UndecodableError) and not was_counted:
-                error.lines_in = lines_before_undecodable(source, self._options)
-            yield _ready(_problem(source, start, error))
-        yield _ready(Ids(self._job.after, [len(self._job.after)]), RecordEnd())
-
-    def _chunk(self, source: Input, line: int, chunk: Chunk) -> list[Event]:
-        try:
-            ids = self._encode([chunk.text]).ids
-        except REFUSALS as error:
-            return [_problem(source, line, error)]
-        return [Ids(ids[chunk.repeated_ids :].astype(self._job.dtype, copy=False))]
-
-    def _check_decoded(self, text: str, lines_in: int) -> str:
-        if (place := text.find(UNDECODABLE)) >= 0:
-            cause = f"not {self._options.encoding}; name the file's encoding with --encoding"
-            raise UndecodableError(cause, lines_in + text.count("\n", 0, place))
-        return text
+        return ids, ends
 
 
-def _ready(*events: Event) -> Task[list[Event]]:
-    return Task(lambda: list(events), 0)
+def _ready(result: Result) -> Step:
+    return Task(lambda: [result], 0)
 
 
-def _problem(source: Input, line: int, error: Exception) -> Problem:
+def _run_each(steps: list[Step]) -> list[Result]:
+    return [result for step in steps for result in step.run()]
+
+
+def _with_news(
+    run: Callable[[], list[Result]], number: int, size: int, notes: list[Note]
+) -> list[Result]:
+    first, *others = run() or [Result(number)]
+    return [first._replace(size=size, notes=notes), *others]
+
+
+def _cause_of(error: Exception) -> str:
     match error:
-        case BadRecordError():
-            return Problem(source, line + error.lines_in, str(error))
         case UnicodeEncodeError():  # whose own message counts from the start of a chunk
-            return Problem(source, line, f"{error.object[error.start]!a} is half a character")
+            return f"{error.object[error.start]!a} is half a character"
         case KeyError():
-            return Problem(source, line, error.args[0])
-    return Problem(source, line, str(error))
+            return str(error.args[0])
+    return str(error)

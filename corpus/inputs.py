@@ -6,66 +6,82 @@ from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from ..reference.fork_safety import lazy
 from ..reference.formats.model_file import PathLike
-from . import sizes
+from . import formats
+from .formats import Format
+from .snapshot import Snapshot
 
 STANDARD_INPUT = "-"
-# A tar file even decodes, headers and all. Of the others, `on_error="skip"` would keep scraps.
-PACKED_NAMES = (".tar", ".tar.gz", ".tgz", ".zip", ".7z", ".bz2", ".xz", ".zst", ".parquet")
+ARCHIVE_NAMES = (".tar", ".tar.gz", ".tgz", ".zip", ".7z")  # an old tar file has no signature
 
 
 @dataclass(frozen=True)
 class Input:
-    """A file, or the lines of one that lie between two offsets."""
+    """A file or a pipe, or a portion of a file that holds whole records."""
 
+    number: int
+    """Its place among the job's files, from 0."""
     name: str
-    """How errors refer to it."""
-    path: Path | None
+    """How messages refer to it."""
+    path: Path | None = None
     """Absolute. None is standard input."""
-    size: int | None = None
-    """In bytes. A pipe has none."""
-    modified: int = 0
+    snapshot: Snapshot | None = None
+    """A pipe has none, and its format shows only when it is read."""
+    format: Format = formats.TEXT
+    argument: int = 0
+    """Which of the given names led to it. The files of a folder have the same."""
     start: int = 0
     end: int | None = None
+    row_groups: range | None = None
+    """Of a portion of a Parquet file, whose `start` and `end` only weigh its share of the rows."""
 
     @property
-    def length(self) -> int:
-        return (self.end or self.size or 0) - self.start
+    def size(self) -> int | None:
+        return self.snapshot.size if self.snapshot else None
 
-    @lazy
-    def lines_before(self) -> int:
-        """Only an error needs this, so only an error pays for it."""
-        if not (self.path and self.start):
-            return 0
-        with self.path.open("rb") as file:
-            lengths = (min(left, sizes.BLOCK) for left in range(self.start, 0, -sizes.BLOCK))
-            return sum(file.read(length).count(b"\n") for length in lengths)
+    @property
+    def stop(self) -> int:
+        return (self.size or 0) if self.end is None else self.end
+
+    def has_grown(self) -> bool:
+        """Raise if the file has changed in any other way since it was found."""
+        return bool(self.path and self.snapshot and self.snapshot.has_grown(self.path, self.name))
 
 
-def find_inputs(given: PathLike | Iterable[PathLike], outputs: Container[Path]) -> list[Input]:
+def find_inputs(given: PathLike | Iterable[PathLike], outputs: Container[Path] = ()) -> list[Input]:
     """List the files in the order given, and those of a folder by name. `outputs` are resolved."""
-    found = []
-    for each in [given] if isinstance(given, str | os.PathLike) else given:
+    found: list[Input] = []
+    for argument, each in enumerate([given] if isinstance(given, str | os.PathLike) else given):
         if each == STANDARD_INPUT:
-            found.append(Input("standard input", None))
+            found.append(Input(len(found), "standard input", argument=argument))
             continue
         if each == "":
             raise ValueError("the name of an input is empty")
-        path = Path(each).expanduser()
-        if path.resolve() in outputs:
+        path = expanded(each)
+        if resolved(path) in outputs:
             raise ValueError(f"{path} is both an input and an output")
         files = list(_files_in(path, outputs, ())) if path.is_dir() else [path]
         if not files:
             raise ValueError(f"the folder {path} holds no files")
-        found += map(_input_at, files)
+        found += [_input_at(file, n, argument) for n, file in enumerate(files, len(found))]
     if not found:
         raise ValueError("there is no input")
     return found
 
 
+# Path's own two methods raise RuntimeError, for an unknown user and for a loop of links.
+
+
+def expanded(path: PathLike) -> Path:
+    return Path(os.path.expanduser(path))  # noqa: PTH111
+
+
+def resolved(path: Path) -> Path:
+    return Path(os.path.realpath(path))
+
+
 def _files_in(folder: Path, outputs: Container[Path], above: tuple[Path, ...]) -> Iterator[Path]:
-    real = folder.resolve()
+    real = resolved(folder)
     if real in above:
         raise ValueError(f"{folder} is a link to a folder that holds it")
     for name in sorted(path.name for path in folder.iterdir()):
@@ -77,9 +93,14 @@ def _files_in(folder: Path, outputs: Container[Path], above: tuple[Path, ...]) -
             yield path
 
 
-def _input_at(path: Path) -> Input:
-    status = path.stat()
-    if path.name.lower().endswith(PACKED_NAMES):
-        raise ValueError(f"{path} is packed; unpack it to text or JSON Lines, which may be gzipped")
-    size = status.st_size if stat.S_ISREG(status.st_mode) else None
-    return Input(str(path), path.absolute(), size, status.st_mtime_ns)
+def _input_at(path: Path, number: int, argument: int) -> Input:
+    head, snapshot = b"", None
+    if stat.S_ISREG(path.stat().st_mode):
+        with path.open("rb", buffering=0) as file:
+            head, snapshot = file.read(formats.SIGNATURE_BYTES), Snapshot.of(file)
+        if head and not snapshot.size:  # as under /proc, where a file is made while it is read
+            snapshot = None
+    format = formats.format_of(head)
+    if format == formats.ARCHIVE or path.name.lower().endswith(ARCHIVE_NAMES):
+        raise formats.packed(str(path))
+    return Input(number, str(path), path.absolute(), snapshot, format, argument)

@@ -4,15 +4,17 @@ from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 from typing import Any
 
+import numpy as np
+
 from ..reference.fork_safety import lazy
 from ..reference.formats.model_file import model_hash
 from ..reference.pipeline import Entry
 from ..reference.tokenizer import Tokenizer, pipeline_of, source_of
-from .arrays import Tally
 from .options import Options
+from .writers import WRITERS
 
 FORMAT = 1
-"""Of the manifest and the two arrays."""
+"""Of the manifest and the two files that it describes."""
 
 
 @dataclass(frozen=True)
@@ -21,6 +23,7 @@ class Job:
     options: Options
     on_error: str
     threads: int | None
+    format: str = "npy"
 
     def __post_init__(self) -> None:
         if not isinstance(self.tokenizer, Tokenizer):
@@ -28,13 +31,17 @@ class Job:
             raise TypeError(f"the tokenizer must be one that `load` returned, not a {given}")
         if self.on_error not in ("stop", "skip"):
             raise ValueError(f'on_error must be "stop" or "skip", not {self.on_error!r}')
+        if self.format not in WRITERS:
+            raise ValueError(f'format must be "npy" or "megatron", not {self.format!r}')
+        if self.tokenizer.vocab_size > np.iinfo(self.dtype).max + 1:
+            raise ValueError(f"this model's ids do not fit {self.dtype}, the format's widest type")
         if self.options.eos and self.tokenizer.eos_id is None:
             raise ValueError("this model has no EOS token to end documents with")
         self.tokenizer.encode_batch([], threads=self.threads)  # which checks `threads`
 
     @property
     def dtype(self) -> str:
-        return "uint16" if self.tokenizer.vocab_size <= 1 << 16 else "uint32"
+        return "uint16" if self.tokenizer.vocab_size <= 1 << 16 else WRITERS[self.format].WIDE
 
     @lazy
     def before(self) -> list[int]:
@@ -66,6 +73,6 @@ class Job:
         }
         return {"format": FORMAT, "model": model, "options": asdict(self.options)}
 
-    def manifest(self, tally: Tally) -> dict[str, Any]:
-        counts = {"documents": tally.documents, "ids": tally.ids, "skipped": tally.skipped}
+    def manifest(self, documents: int, ids: int, skipped: int) -> dict[str, Any]:
+        counts = {"documents": documents, "ids": ids, "skipped": skipped}
         return self.settings | {"dtype": self.dtype} | counts

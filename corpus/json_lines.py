@@ -2,9 +2,11 @@
 
 import json
 from collections.abc import Iterable
+from itertools import islice
 
+from ..reference.bulk import Bytes
 from . import sizes
-from .records import BadRecordError
+from .records import BadRecordError, LengthLimit
 
 JSON_TYPES = {dict: "an object", list: "a list", str: "a string", bool: "true or false"}
 FIELDS_SHOWN = 8
@@ -29,21 +31,24 @@ def field_of(line: str, field: str) -> str:
     if not isinstance(record, dict):
         raise BadRecordError(f"{_type_of(record)}, where JSON Lines has one object a line")
     if field not in record:
-        names = ", ".join(repr(name[:40]) for name in list(record)[:FIELDS_SHOWN])
-        raise BadRecordError(f"no field {field!r}; it has {names or 'none'}")
+        raise BadRecordError(f"no field {field!r}; it has {listed(record)}")
     if not isinstance(text := record[field], str):
         raise BadRecordError(f"the field {field!r} is {_type_of(record[field])}, not a string")
     return text
 
 
-def whole_line(blocks: Iterable[str]) -> str:
+def whole_line(blocks: Iterable[Bytes]) -> memoryview:
     """Join a long line, since JSON is parsed in one piece."""
-    held, length = [], 0
+    line, limit = bytearray(), LengthLimit()
     for block in blocks:
-        held.append(block)
-        if (length := length + len(block)) > sizes.LONGEST_UNCUT:
+        line += block
+        if limit.is_passed_by(line):
             raise BadRecordError(f"a line of JSON of over {sizes.LONGEST_UNCUT:,} characters")
-    return "".join(held)
+    return memoryview(line)
+
+
+def listed(fields: Iterable[str]) -> str:
+    return ", ".join(repr(name[:40]) for name in islice(fields, FIELDS_SHOWN)) or "none"
 
 
 def _type_of(value: object) -> str:

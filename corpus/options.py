@@ -1,20 +1,17 @@
-"""How a corpus is to be read and encoded."""
+"""How a corpus is to be read, and how it is to be encoded."""
 
 import codecs
 from dataclasses import dataclass
 
 
 @dataclass(frozen=True)
-class Options:
-    """All that decides the output, beside the model and the input."""
+class InputOptions:
+    """All that decides which documents the inputs hold."""
 
-    lines: bool
-    separator: str | None
-    field: str | None
-    encoding: str
-    eos: bool
-    parse_special: bool
-    add_special: bool
+    lines: bool = False
+    separator: str | None = None
+    field: str | None = None
+    encoding: str = "utf-8"
 
     def __post_init__(self) -> None:
         if self.lines + (self.separator is not None) + (self.field is not None) > 1:
@@ -27,13 +24,19 @@ class Options:
             raise ValueError(f"{self.encoding!r} is not a known text encoding") from None
 
     @property
-    def by_line(self) -> bool:
-        return self.lines or self.field is not None
-
-    @property
     def record_separator(self) -> str | None:
-        return "\n" if self.by_line else self.separator
+        """None means that each file is one record."""
+        return "\n" if self.lines or self.field is not None else self.separator
 
     @property
     def is_utf8(self) -> bool:
         return codecs.lookup(self.encoding).name in ("utf-8", "utf-8-sig")
+
+
+@dataclass(frozen=True)
+class Options(InputOptions):
+    """All that decides the ids, beside the model and the input."""
+
+    eos: bool = False
+    parse_special: bool = False
+    add_special: bool = False

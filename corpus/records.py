@@ -1,22 +1,28 @@
-r"""Parting a stream of text into records, without ever holding a long one whole.
+r"""Parting a stream of UTF-8 into blocks of whole records, without ever holding a long one whole.
 
 A newline in the separator matches LF and CRLF. The line ends at a record's edges count as part of
 the separator, and a record of nothing but blank lines is none.
 
->>> records = Records(iter(["a\r\nb\r\n--\r\n\r\n--\r\nc\n--"]), "\n--\n")
->>> [record for short in records for record in short.numbered()]
-[(1, 'a\r\nb'), (6, 'c')]
+>>> Separator("\n--\n").records(b"a\r\nb\r\n--\r\n\r\n--\r\nc\n--\n")
+[(0, b'a\r\nb'), (5, b'c')]
 """
 
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass
-from itertools import chain
+from collections import deque
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from typing import BinaryIO
 
+import numpy as np
+
+from ..reference.bulk import Bytes
 from . import sizes
 
-LINE_ENDS = "\r\n"
-BLANK = " \t\r\n"
+LINE_ENDS = b"\r\n"
+BLANK = b" \t\r\n"
+FIRST_LOOK = 8192
+"""Bytes in which a separator is usually found."""
+MATCHES_TRIED = 64
 
 
 class BadRecordError(ValueError):
@@ -28,122 +34,166 @@ class BadRecordError(ValueError):
         """How many lines after the record's first the fault lies."""
 
 
-@dataclass(frozen=True)
-class Short:
-    """Records that follow each other, as they stand between their separators."""
+class Separator:
+    def __init__(self, text: str) -> None:
+        self.bytes = text.replace("\r\n", "\n").encode(errors="surrogatepass")
+        # A CR before the first newline is left to be trimmed: a literal start is found faster.
+        first, *others = map(re.escape, self.bytes.split(b"\n"))
+        pattern = b"\r?\n".join([first, *others])
+        self.pattern = re.compile(pattern if first else pattern.removeprefix(b"\r?"))
+        self.longest_match = len(self.bytes) + self.bytes.count(b"\n", 1)
 
-    line: int
-    raw: list[str]
-    separator: str | None
-    size: int
+    def records(self, block: Bytes) -> list[tuple[int, bytes]]:
+        """Return each record of a block, after the number of newlines before it."""
+        records, line, newlines = [], 0, self.bytes.count(b"\n")
+        for raw in self.pattern.split(bytes(block)):
+            if raw.lstrip(BLANK):
+                records.append((line + _leading_newlines(raw), raw.strip(LINE_ENDS)))
+            line += raw.count(b"\n") + newlines
+        return records
 
-    def texts(self) -> list[str]:
-        if self.separator is None:
-            return self.raw
-        return [text.strip(LINE_ENDS) for text in self.raw if text.lstrip(BLANK)]
+    def sure_end(self, text: bytes, start: int = 0) -> int | None:
+        """Return the end of a match that is a separator whatever stands before `start`.
 
-    def numbered(self) -> list[tuple[int, str]]:
-        """Return each text with the line that it starts on. Only errors need this."""
-        if self.separator is None:
-            return [(self.line, text) for text in self.raw]
-        numbered, line = [], self.line
-        for text in self.raw:
-            if text.lstrip(BLANK):
-                numbered.append((line + _leading_newlines(text), text.strip(LINE_ENDS)))
-            line += text.count("\n") + self.separator.count("\n")
-        return numbered
+        Not every match is: if `--` parts `a---b`, the second match overlaps the first.
+        """
+        for match in islice(self.pattern.finditer(text, start), MATCHES_TRIED):
+            if match.start() - start >= self.longest_match - 1:
+                return match.end()
+            start = match.end()
+        return None
+
+    def end_after(self, file: BinaryIO, start: int, stop: int) -> int | None:
+        """Find the end of a record in up to a block of the file, without reading from its start."""
+        for size in FIRST_LOOK, 8 * FIRST_LOOK, sizes.BLOCK:
+            file.seek(start)
+            if end := self.sure_end(file.read(min(size, sizes.BLOCK, stop - start))):
+                return start + end
+        return None
+
+    def late_end(self, text: bytes) -> int:
+        """Return where one of the last records ends, or 0. The text starts with a record."""
+        for size in FIRST_LOOK, 8 * FIRST_LOOK:
+            if size < len(text) and (end := self.sure_end(text, len(text) - size)):
+                return end
+        last = deque(self.pattern.finditer(text), maxlen=1)
+        return last[0].end() if last else 0
 
 
-Long = Iterator[tuple[int, str]]
-"""One record in blocks, each with the line that it starts on. If it is blank, there are none."""
+class LongRecord:
+    """Gives its bytes a block at a time, once."""
+
+    is_document = True
+    """Whether they are its document just as they are, like a whole file or a table's cell."""
+
+    def __init__(self, blocks: Iterable[Bytes], lines: int = 0) -> None:
+        self._blocks = iter(blocks)
+        self.first_line = 0
+        """The newlines before its text, known once that has started."""
+        self.lines = lines
+        """The newlines that it takes up with its separator, known after `finish`."""
+
+    def __iter__(self) -> Iterator[Bytes]:
+        return self._blocks
+
+    def finish(self) -> None:
+        """Pass over what is left, as of a bad record."""
 
 
-class Records:
-    """Without a separator, the whole text is one record, just as it is.
+class Parting:
+    """Gives blocks of whole records, and long records one by one."""
 
-    Without `counts_lines`, all of that record's blocks are said to start on line 1.
-    """
+    def __init__(self, blocks: Iterable[bytes], separator: Separator) -> None:
+        self._blocks = iter(blocks)
+        self._separator, self._held = separator, b""
+        self.given = 0
+        """The bytes that have been given out, with their separators."""
 
-    def __init__(
-        self, blocks: Iterator[str], separator: str | None, *, counts_lines: bool = True
-    ) -> None:
-        self._counts_lines = counts_lines or separator is not None
-        self.line = 1
-        """The line on which the text that is still to be given out starts."""
-        self._blocks, self._held = blocks, ""
-        self._separator = separator
-        if separator is not None:
-            # A CR before the first newline is left to be trimmed: a literal start is found faster.
-            first, *others = map(re.escape, separator.replace("\r\n", "\n").split("\n"))
-            pattern = "\r?\n".join([first, *others])
-            self._pattern = re.compile(pattern if first else pattern.removeprefix("\r?"))
-            self._blocks = chain(blocks, ["\n"])  # the final newline, if the file lacks it
-
-    def __iter__(self) -> Iterator[Short | Long]:
-        return self._whole() if self._separator is None else self._parted(self._separator)
-
-    def _whole(self) -> Iterator[Short | Long]:
+    def __iter__(self) -> Iterator[Bytes | LongRecord]:
         for block in self._blocks:
             self._held += block
+            if len(self._held) <= sizes.BLOCK:
+                continue
+            if end := self._separator.late_end(self._held):
+                yield self._take(end)
             if len(self._held) > sizes.BLOCK:
-                yield map(self._numbered, chain([self._held], self._blocks))
+                yield (record := _SeparatedRecord(self._up_to_separator()))
+                record.finish()
+        if self._held:
+            yield self._take(len(self._held))
+
+    def _take(self, size: int) -> memoryview:
+        taken, self._held = memoryview(self._held)[:size], self._held[size:]
+        self.given += size
+        return taken
+
+    def _up_to_separator(self) -> Iterator[tuple[bytes, int]]:
+        """Yield each block with the newlines that it takes up."""
+        while not (match := self._separator.pattern.search(self._held)):
+            block = next(self._blocks, None)
+            kept = 0 if block is None else self._separator.longest_match
+            taken = self._take(max(len(self._held) - kept, 0))
+            self._held += block or b""
+            yield bytes(taken), newlines_in(taken)
+            if block is None:
                 return
-        yield Short(1, [self._held], None, len(self._held))
-
-    def _parted(self, separator: str) -> Iterator[Short | Long]:
-        while (block := next(self._blocks, None)) is not None or self._held:
-            text = self._held + (block or "")
-            raw = self._pattern.split(text)
-            self._held = "" if block is None else raw.pop()
-            if raw:
-                yield Short(self.line, raw, separator, len(text))
-                self.line += text.count("\n") - self._held.count("\n")
-            if len(self._held) > sizes.BLOCK:
-                rest = self._up_to_separator(separator)
-                yield _trimmed(rest)
-                for _ in rest:  # what is left of a bad record
-                    pass
-
-    def _up_to_separator(self, separator: str) -> Long:
-        longest_match = 2 * len(separator)
-        while not (match := self._pattern.search(self._held)):
-            if (block := next(self._blocks, None)) is None:
-                last, self._held = self._held, ""
-                yield self._numbered(last)
-                return
-            yield self._numbered(self._held[:-longest_match])
-            self._held = self._held[-longest_match:] + block
-        yield self._numbered(self._held[: match.start()])
-        self._held = self._held[match.end() :]
-        self.line += separator.count("\n")
-
-    def _numbered(self, text: str) -> tuple[int, str]:
-        line = self.line
-        if self._counts_lines:
-            self.line += text.count("\n")
-        return line, text
+        taken = self._take(match.end())
+        yield bytes(taken[: match.start()]), newlines_in(taken)
 
 
-def _trimmed(record: Long) -> Long:
-    """Do to a long record what `Short.texts` does. Blanks wait until text follows them."""
-    waiting, waiting_line, started = "", 0, False
-    for line, block in record:
-        if not waiting:
-            waiting_line = line
-        waiting += block
-        if not started:
-            waiting_line += _leading_newlines(waiting)
-            waiting = waiting.lstrip(LINE_ENDS)
-            started = bool(block.lstrip(BLANK))
-        if len(waiting) > sizes.LONGEST_UNCUT + sizes.BLOCK:
-            started, ready = True, waiting
-        else:
-            ready = waiting.rstrip(LINE_ENDS) if started else ""
-        if ready:
-            yield waiting_line, ready
-            waiting = waiting[len(ready) :]
-            waiting_line = line + block.count("\n") - waiting.count("\n")
+class _SeparatedRecord(LongRecord):
+    """If it is blank, it gives no bytes."""
+
+    is_document = False
+
+    def __init__(self, raw: Iterator[tuple[bytes, int]]) -> None:
+        self._raw = self._counted(raw)
+        super().__init__(self._trimmed())
+
+    def finish(self) -> None:
+        deque(self._raw, maxlen=0)
+
+    def _counted(self, raw: Iterator[tuple[bytes, int]]) -> Iterator[bytes]:
+        for block, newlines in raw:
+            self.lines += newlines
+            yield block
+
+    def _trimmed(self) -> Iterator[bytes]:
+        """Do what `Separator.records` does to a short record. Blanks wait until text follows."""
+        waiting, started = b"", False
+        for block in self._raw:
+            waiting += block
+            if not started:
+                self.first_line += _leading_newlines(waiting)
+                waiting = waiting.lstrip(LINE_ENDS)
+                started = bool(block.lstrip(BLANK))
+            if len(waiting) > sizes.LONGEST_UNCUT + sizes.BLOCK:
+                started, ready = True, waiting
+            else:
+                ready = waiting.rstrip(LINE_ENDS) if started else b""
+            if ready:
+                yield ready
+                waiting = waiting[len(ready) :]
 
 
-def _leading_newlines(text: str) -> int:
-    return text.count("\n", 0, len(text) - len(text.lstrip(LINE_ENDS)))
+class LengthLimit:
+    """Tells when UTF-8 that only grows has passed `LONGEST_UNCUT` characters."""
+
+    def __init__(self) -> None:
+        self._counted = self._characters = 0
+
+    def is_passed_by(self, text: bytes | bytearray) -> bool:
+        while len(text) > sizes.LONGEST_UNCUT and self._counted < len(text):
+            block = np.frombuffer(text[self._counted : self._counted + sizes.BLOCK], np.uint8)
+            self._characters += int(np.count_nonzero(block & 0xC0 != 0x80))
+            self._counted += len(block)
+        return max(self._characters, len(text) // 4) > sizes.LONGEST_UNCUT
+
+
+def newlines_in(text: Bytes) -> int:
+    """Many times as quick as `bytes.count`, and other threads can run meanwhile."""
+    return int(np.count_nonzero(np.frombuffer(text, np.uint8) == ord("\n")))
+
+
+def _leading_newlines(text: bytes) -> int:
+    return text.count(b"\n", 0, len(text) - len(text.lstrip(LINE_ENDS)))

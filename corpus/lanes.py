@@ -1,0 +1,102 @@
+"""Encoding inputs on this machine's threads, and giving the results in order.
+
+A compressed file can only be read from its start, and one reader is too slow for many threads. So
+several files are read at once, each in a *lane*. The calling thread's lane gives its results at
+once. Those of the others wait on disk for their turn, so that memory stays bounded.
+"""
+
+from collections import deque
+from collections.abc import Generator, Iterator, Sequence
+from concurrent.futures import Executor, Future
+from itertools import groupby, takewhile
+from math import ceil
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from threading import Event
+
+from . import sizes
+from .documents import Parser
+from .encoding import Encoder
+from .in_order import run_in_order, thread_pool, usable_cpus
+from .inputs import Input
+from .job import Job
+from .portions import grouped, portions
+from .results import Result, read_log, write_log
+
+GROUPS_AHEAD_A_LANE = 2
+
+
+def encode_inputs(
+    job: Job, sources: Sequence[Input], folder: Path
+) -> Generator[Result, None, None]:
+    """Results may wait in the folder. They end early at a bad record, unless the job skips it."""
+    threads = int(job.threads or usable_cpus())
+    groups = _groups(job, sources, threads)
+    wanted = max(_lanes_for(source, threads) for source in sources)
+    count = min(wanted, sum(_lanes_for(group[0], threads) > 1 for group in groups))
+    with thread_pool(threads) as pool:
+        lanes = Lanes(job, pool, threads)
+        if count < 2:
+            yield from lanes.encode(sources, threads)
+            return
+        with TemporaryDirectory(dir=folder) as logs:
+            yield from lanes.encode_side_by_side(groups, count, Path(logs))
+
+
+class Lanes:
+    def __init__(self, job: Job, pool: Executor, threads: int) -> None:
+        self._job, self._pool, self._threads = job, pool, threads
+        self._encoder, self._has_ended = Encoder(job), Event()
+
+    def encode(self, sources: Sequence[Input], threads: int) -> Iterator[Result]:
+        for results in run_in_order(self._encoder.tasks(sources), self._pool, threads):
+            for result in results:
+                yield result
+                if result.bad_records and self._job.on_error == "stop":
+                    return
+
+    def encode_side_by_side(
+        self, groups: Sequence[Sequence[Input]], lanes: int, folder: Path
+    ) -> Iterator[Result]:
+        slow = [n for n, group in enumerate(groups) if _lanes_for(group[0], self._threads) > 1]
+        # The caller takes one of each round itself, which saves writing that one twice.
+        to_start = deque(n for place, n in enumerate(slow) if place % lanes)
+        share, logs = ceil(self._threads / lanes), dict[int, Future[Path]]()
+        with thread_pool(lanes - 1) as readers:
+            try:
+                for n, group in enumerate(groups):
+                    while to_start and len(logs) < GROUPS_AHEAD_A_LANE * (lanes - 1):
+                        ahead = to_start.popleft()
+                        path = folder / str(ahead)
+                        logs[ahead] = readers.submit(self._log, groups[ahead], share, path)
+                    if n in logs:
+                        yield from read_log(log := logs.pop(n).result(), self._job.dtype)
+                        log.unlink()
+                    else:
+                        is_slow = _lanes_for(group[0], self._threads) > 1
+                        yield from self.encode(group, share if is_slow else self._threads)
+            finally:
+                self._has_ended.set()
+
+    def _log(self, sources: Sequence[Input], threads: int, path: Path) -> Path:
+        results = takewhile(lambda _: not self._has_ended.is_set(), self.encode(sources, threads))
+        with path.open("wb") as file:
+            write_log(file, results, self._job.dtype)
+        return path
+
+
+def _lanes_for(source: Input, threads: int) -> int:
+    """How many readers of such inputs would keep the threads busy."""
+    return ceil(threads / source.format.threads_fed) if source.format.threads_fed else 1
+
+
+def _groups(job: Job, sources: Sequence[Input], threads: int) -> list[list[Input]]:
+    """Part the inputs into groups of slow ones, a lane's worth each, and runs of the others."""
+    parser, groups = Parser(job.options, None), []
+    for is_slow, run in groupby(sources, lambda source: _lanes_for(source, threads) > 1):
+        if is_slow:
+            divided = (each for source in run for each in portions(source, parser, sizes.SHARD))
+            groups += grouped(divided, sizes.LANE)
+        else:
+            groups.append(list(run))
+    return groups

@@ -1,0 +1,75 @@
+"""The folder in which a run works. Only one run at a time can hold it."""
+
+import errno
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+LOCK = "tokenmirror.lock"
+"""Also the sign that the folder is ours."""
+NO_LOCKS_HERE = (errno.ENOLCK, errno.EOPNOTSUPP)
+
+
+@contextmanager
+def holding(folder: Path, prefix: Path) -> Iterator[None]:
+    """Hold the folder, and remove it in the end if only the lock is left in it.
+
+    The lock's file is the last thing that a run touches, and goes while it is still locked. A rival
+    that had opened it by then locks a file that has no name, and filelock counts that as a failure.
+    """
+    _check_is_ours(folder)
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        with _locked(folder, prefix):
+            try:
+                yield
+            finally:
+                if _names_in(folder) == {LOCK}:
+                    with suppress(OSError):  # Windows refuses, and there filelock removes it
+                        (folder / LOCK).unlink()
+    finally:
+        with suppress(OSError):  # it is not empty, or is a rival's by now
+            folder.rmdir()
+
+
+@contextmanager
+def _locked(folder: Path, prefix: Path) -> Iterator[None]:
+    lock = FileLock(folder / LOCK, timeout=0)
+    try:
+        folder.mkdir(exist_ok=True)
+        lock.acquire()
+    except (
+        Timeout,
+        FileNotFoundError,
+        FileExistsError,
+    ):  # the last two: a rival removed the folder
+        raise ValueError(f"another run is writing {prefix}") from None
+    except OSError as error:
+        if error.errno not in NO_LOCKS_HERE:
+            raise
+        message = f"this file system has no locks, so see that no other run writes {prefix}"
+        warnings.warn(message, stacklevel=1)
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+def _check_is_ours(folder: Path) -> None:
+    try:
+        names = _names_in(folder)
+        is_ours = not names or LOCK in names
+    except FileNotFoundError:
+        is_ours = not folder.is_symlink()
+    except NotADirectoryError:
+        is_ours = not folder.parent.is_dir()  # then making the parent gives the right error
+    if not is_ours:
+        raise ValueError(f"{folder} is in the way, and tokenmirror did not make it")
+
+
+def _names_in(folder: Path) -> set[str]:
+    """Without those that start with a dot: NFS and filelock make such files for a moment."""
+    return {path.name for path in folder.iterdir() if not path.name.startswith(".")}
