@@ -81,7 +81,7 @@ class Reader:
         if (format := formats.format_of(head)) in formats.COMPRESSED:
             blocks = decompressed(blocks, format, source.name)
         head, blocks = _head_of(blocks, sizes.HEAD)
-        self._judge(head[: sizes.HEAD], is_plain=format == formats.TEXT)
+        self._judge(head[: sizes.HEAD], is_plain=format not in formats.COMPRESSED)
         if not self._options.is_utf8:
             blocks = self._as_utf8(blocks)
         return _head_of(blocks, len(codecs.BOM_UTF8), to_drop=codecs.BOM_UTF8)[1]

@@ -4,13 +4,11 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from . import formats
+from . import formats, sizes
 from .inputs import Input
 from .mismatches import Note
 from .options import InputOptions
 from .results import PROBLEMS_SHOWN, Result
-
-GREW = "grew while it was read; what was added may be left out"
 
 
 @dataclass
@@ -18,6 +16,7 @@ class _Count:
     """Of one input so far."""
 
     line: int = 1
+    size: int = 0
     documents: int = 0
     skipped: int = 0
     problems: list[str] = field(default_factory=list)
@@ -46,6 +45,7 @@ class Tally:
             self._count_kept(result)
         self._is_dropped = result.goes_on and (self._is_dropped or bool(result.bad_records))
         self._count.line += result.lines
+        self._count.size += result.size
         return is_kept
 
     def finish(self) -> None:
@@ -73,7 +73,9 @@ class Tally:
     def _finish_input(self) -> None:
         source, count = self._sources[self._number], self._count
         if source.has_grown():
-            self.warnings.append(f"{source.name} {GREW}")
+            self.warnings.append(f"{source.name} grew while it was read; additions may be left out")
+        if self._options.separator and count.documents == 1 and count.size > sizes.HEAD:
+            self._note(Note(source.name, "is one document: --separator parts nothing in it"))
         self._check_some_are_good(source, count)
         if count.skipped:
             total = count.documents + count.skipped

@@ -137,9 +137,9 @@ class MegatronWriter(Writer):
         self._check(self._ids.length - self.id_count)  # long before such a document ends
 
     def _end_documents(self, offsets: NDArray[np.int64]) -> None:
-        self._check(int(offsets[0]) - self.id_count)
         lengths = offsets - self.id_count
         lengths[1:] = offsets[1:] - offsets[:-1]
+        self._check(lengths.max())
         self._index.extend(lengths)
 
     def _check(self, length: int) -> None:

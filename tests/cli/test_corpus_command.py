@@ -6,21 +6,18 @@ import os
 import pty
 import resource
 import subprocess
-import time
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
-import numpy as np
 import pytest
 from command import COMMAND, run
-from corpus_files import bytes_of, rows_of
+from corpus_files import TOK, bytes_of, rows_of
 
 from tokenmirror import fast
 
 pytestmark = pytest.mark.no_sanitizer
 
-TOK = fast.load("demo-bpe")
 TOKENIZE = ["tokenize", "-m", "demo-bpe", "-o", "out"]
 
 
@@ -32,6 +29,11 @@ def earlier(tmp_path, monkeypatch):
     Path("new").write_text("a new\ntext")
     fast.tokenize_files(TOK, "old", "out")
     return bytes_of("out")
+
+
+@pytest.fixture(params=["npy", "megatron"])
+def format(request):
+    return request.param
 
 
 def test_gzipped_standard_input_with_a_separator():
@@ -60,47 +62,48 @@ def test_a_terminal_gets_a_progress_bar():
     assert printed == f"out.ids.npy: documents 2, ids {ids}, skipped 0\n".encode()
 
 
-def test_a_write_that_fails_leaves_the_earlier_output(earlier):
+def test_a_write_that_fails_leaves_the_earlier_output(earlier, format):
     def limit_files():
         resource.setrlimit(resource.RLIMIT_FSIZE, (4096, 4096))
 
-    result = run(*TOKENIZE, stdin=b"so on " * 9999, preexec_fn=limit_files)
+    result = run(*TOKENIZE, "--format", format, stdin=b"so on " * 9999, preexec_fn=limit_files)
     assert (result.returncode, result.stderr[-20:]) == (2, b"out: File too large\n")
     assert bytes_of("out") == earlier
     assert not Path("out.unfinished").exists()
 
 
-def test_a_kill_leaves_the_earlier_output_and_a_second_run_is_refused_until_then(earlier):
-    draft = Path("out.unfinished/draft/ids.npy")
+def test_a_kill_leaves_the_earlier_output_and_a_second_run_is_refused_until_then(earlier, format):
+    draft = Path("out.unfinished/draft", {"npy": "ids.npy", "megatron": "bin"}[format])
     with subprocess.Popen(
-        [*COMMAND, *TOKENIZE, "--threads", "1"], stdin=subprocess.PIPE
+        [*COMMAND, *TOKENIZE, "--threads", "1", "--format", format], stdin=subprocess.PIPE
     ) as process:
-        process.stdin.write(b"so on " * 1_000_000)
-        process.stdin.flush()
-        deadline = time.monotonic() + 60
-        while not draft.stat().st_size and time.monotonic() < deadline:
-            time.sleep(0.01)
+        while not (draft.exists() and draft.stat().st_size):
+            process.stdin.write(b"so on " * 100_000)
         with pytest.raises(ValueError, match="another run is writing"):
             fast.tokenize_files(TOK, "new", "out")
         process.kill()
+        with suppress(BrokenPipeError):
+            process.stdin.close()
     assert bytes_of("out") == earlier
-    with pytest.raises(ValueError, match="pickle"):  # what numpy says of a file with no header
-        np.load(draft)
+    header = draft if format == "npy" else draft.with_name("idx")
+    assert not any(header.read_bytes()[:34])
     fast.tokenize_files(TOK, "new", "out")
     assert rows_of("out") == [TOK.encode("a new\ntext")]
     assert not Path("out.unfinished").exists()
 
 
 @pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
-def test_a_kill_between_any_two_renames_loses_nothing(earlier):
-    fast.tokenize_files(TOK, "new", "other", lines=True)
+@pytest.mark.parametrize("earlier_format", ["npy", "megatron"])
+def test_a_kill_between_any_two_renames_loses_nothing(earlier_format, format):
+    fast.tokenize_files(TOK, "old", "out", format=earlier_format)
+    fast.tokenize_files(TOK, "new", "other", lines=True, format=format)
+    earlier = bytes_of("out")
     Path("bad").write_bytes(b"\xff")
     for survived in count():
         if (child := os.fork()) == 0:
-            steps, replace = count(), Path.replace
-            Path.replace = lambda *a: os._exit(1) if next(steps) == survived else replace(*a)  # noqa: B023
+            die_at_rename(survived)
             with suppress(BaseException):
-                fast.tokenize_files(TOK, "new", "out", lines=True)
+                fast.tokenize_files(TOK, "new", "out", lines=True, format=format)
             os._exit(0)
         if os.waitpid(child, 0)[1] == 0:
             break
@@ -110,8 +113,32 @@ def test_a_kill_between_any_two_renames_loses_nothing(earlier):
         with pytest.raises(ValueError, match="not utf-8"):
             fast.tokenize_files(TOK, "bad", "out")
         assert bytes_of("out") == earlier
-    assert survived == 6
+    assert survived >= 6
     assert bytes_of("out") == bytes_of("other")
+
+
+def die_at_rename(number):
+    steps, replace = count(), Path.replace
+    Path.replace = lambda *paths: os._exit(1) if next(steps) == number else replace(*paths)
+
+
+def test_an_empty_pipe_leaves_the_earlier_output(earlier):
+    result = run(*TOKENIZE)
+    assert (result.returncode, bytes_of("out")) == (2, earlier)
+    assert b"the input holds no documents" in result.stderr
+
+
+def test_piped_json_lines_without_a_field_get_a_warning():
+    result = run(*TOKENIZE, "--format", "megatron", stdin=b'{"text": "a"}\n')
+    assert b"warning: standard input is read as plain text; for JSON Lines give" in result.stderr
+    assert result.stdout.startswith(b"out.bin: documents 1")
+
+
+def test_a_link_to_itself_is_one_line_and_status_2():
+    Path("loop").symlink_to("loop")
+    result = run(*TOKENIZE, "loop")
+    assert (result.returncode, result.stderr.count(b"\n")) == (2, 1)
+    assert b"loop: Too many levels of symbolic links" in result.stderr
 
 
 @pytest.mark.parametrize(

@@ -4,20 +4,20 @@ import gzip
 import hashlib
 import json
 import re
-import shutil
 import tracemalloc
 
 import numpy as np
 import pytest
-from corpus_files import bytes_of, rows_of
-from hypothesis import given, settings
+from corpus_files import TOK, bytes_of, encoded, rows_of
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from scenarios import DEMOS, ROOT
 
 from tokenmirror import fast
 from tokenmirror.corpus import sizes
 
-TOK = fast.load("demo-bpe")
+pytestmark = pytest.mark.usefixtures("in_empty_folder")
+
 TEXTS = ["Hello, world", "  café 中文 🦊 ", "a\u2028b\x85c\x0cd", "the last one"]
 FORMS = {
     "lines": ({"lines": True}, "\n".join(TEXTS)),
@@ -40,31 +40,6 @@ SAVED = {
 }
 
 
-@pytest.fixture(params=[7, sizes.BLOCK], ids=["long", "short"])
-def any_block(request, monkeypatch):
-    """Records of over a block take another path."""
-    monkeypatch.setattr(sizes, "BLOCK", request.param)
-
-
-@pytest.fixture(autouse=True)
-def in_empty_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-
-@pytest.fixture
-def tokenize(tmp_path):
-    def run(data, tokenizer=TOK, **options):
-        (tmp_path / "in").write_bytes(data)
-        fast.tokenize_files(tokenizer, "in", "out", **options)
-        return rows_of("out")
-
-    return run
-
-
-def encoded(texts):
-    return [TOK.encode(text) for text in texts]
-
-
 @pytest.mark.parametrize("saved", SAVED)
 @pytest.mark.parametrize("form", FORMS)
 def test_files_as_people_save_them(tokenize, any_block, form, saved):
@@ -84,13 +59,16 @@ def test_a_whole_file_keeps_its_line_ends(tokenize, any_block, encoding):
     st.lists(st.sampled_from(["\n", "\r\n", "-", "--", " ", "a b", "é"]), max_size=30).map("".join),
     st.sampled_from(["\n", "\n\n", "--", "\n--\n"]),
     st.integers(2, 12),
+    st.booleans(),
 )
-def test_records_do_not_depend_on_the_blocks(tokenize, monkeypatch, text, separator, block):
-    monkeypatch.setattr("os.fsync", lambda file: None)  # which would take most of the time
+def test_records_do_not_depend_on_the_blocks(
+    tokenize, monkeypatch, text, separator, block, is_stream
+):
     monkeypatch.setattr(sizes, "BLOCK", block)
     records = re.split(separator.replace("\n", "\r?\n"), text + "\n")
-    expected = [record.strip("\r\n") for record in records if record.strip()]
-    assert tokenize(text.encode(), separator=separator) == encoded(expected)
+    assume(expected := [record.strip("\r\n") for record in records if record.strip()])
+    data = gzip.compress(text.encode()) if is_stream else text.encode()
+    assert tokenize(data, separator=separator) == encoded(expected)
 
 
 def test_folders_are_read_by_name_without_hidden_files_or_the_output(half, tmp_path):
@@ -167,6 +145,7 @@ def test_a_wrong_byte_is_found_on_its_line(tokenize, any_block, options):
         (b"", {"encoding": "zlib"}, "not a known text encoding"),
         (b"", {"on_error": "ignore"}, "on_error must be"),
         (b"", {"threads": 0}, "threads must be"),
+        (b"", {"format": "bin"}, "format must be"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
@@ -176,19 +155,39 @@ def test_mistakes_leave_nothing_behind(tokenize, tmp_path, data, options, cause)
     assert [path.name for path in tmp_path.iterdir()] == ["in"]
 
 
-@pytest.mark.parametrize("name", ["a.jsonl", "a.json.gz"])
-def test_json_lines_without_a_field_get_a_warning(tmp_path, name):
-    (tmp_path / name).write_text("{}")
-    with pytest.warns(UserWarning, match="give --field"):
-        fast.tokenize_files(TOK, name, "out")
+def test_a_line_is_counted_past_long_and_bad_records(tokenize, any_block):
+    data = b"\n\n" + b"so on\n" * 9 + b"--\n\n\xff and\nmore\nlines\n--\nok\n--\n\n\na\n\xff"
+    with pytest.warns(UserWarning, match="^skipped") as caught:
+        assert len(tokenize(data, separator="\n--\n", on_error="skip")) == 2
+    assert [str(each.message).split(":")[0] for each in caught] == [
+        "skipped in, line 14",
+        "skipped in, line 23",
+    ]
 
 
-def test_an_archive_is_not_taken_for_text(tmp_path):
-    (tmp_path / "texts").mkdir()
-    (tmp_path / "texts" / "a.txt").write_text("text")
-    archive = shutil.make_archive("texts", "gztar", "texts")
-    with pytest.raises(ValueError, match=r"texts\.tar\.gz is packed; unpack it"):
-        fast.tokenize_files(TOK, archive, "out")
+def test_every_kind_of_model_gives_the_ids_of_encode(tokenize, any_tokenizer, monkeypatch):
+    monkeypatch.setattr(sizes, "BLOCK", 40)
+    texts = ["Hello, world", "", "so on, " * 20, "caf\xe9 12\n", "a"]
+    data = "\n".join(json.dumps({"t": text}) for text in texts).encode()
+    expected = [any_tokenizer.encode(text, add_special=True) for text in texts]
+    assert tokenize(data, any_tokenizer, field="t", add_special=True) == expected
+
+
+def test_a_text_that_the_model_refuses_is_named(tokenize, any_block, tmp_path):
+    (tmp_path / "vocab.json").write_text(json.dumps({"a": 3, "b": 7}))
+    (tmp_path / "merges.txt").write_text("#version: 0.2\n")
+    tokenizer = fast.load(tmp_path)
+    with pytest.warns(UserWarning, match="^skipped in, line 3: Piece is not in vocabulary: c"):
+        rows = tokenize(b"ab\n\nabababababababababc\nb", tokenizer, lines=True, on_error="skip")
+    assert rows == [[3, 7], [7]]
+
+
+def test_json_that_only_python_reads_keeps_its_place(tokenize, any_block):
+    unusual = ['\ufeff{"t": "marked"}', '{"t": "deep", "x": ' + "[" * 50 + "]" * 50 + "}"]
+    data = "\n".join(['{"t": "first"}', *unusual, r'{"x": "\ud83d", "t": "half"}', '{"t": "last"}'])
+    assert tokenize(data.encode(), field="t") == encoded(
+        ["first", "marked", "deep", "half", "last"]
+    )
 
 
 @pytest.mark.parametrize("options", [{}, {"lines": True}])

@@ -3,13 +3,14 @@
 import gzip
 import json
 import os
+import shutil
 import signal
 from pathlib import Path
 
 import numpy as np
 import pytest
 from command import run
-from corpus_files import bytes_of
+from corpus_files import SAVERS, TOK, bytes_of, encoded, rows_of
 from rank_files import small_model
 
 from tokenmirror import fast
@@ -17,7 +18,6 @@ from tokenmirror.corpus import shards, sizes
 
 pytestmark = pytest.mark.no_sanitizer
 
-TOK = fast.load("demo-bpe")
 LINES = [json.dumps({"text": f"{n} café" + " so on" * (n % 9)}) for n in range(600)]
 OPTIONS = {"field": "text", "eos": True}
 
@@ -61,15 +61,54 @@ def here(**options):
     return bytes_of("here")
 
 
-@pytest.mark.parametrize("options", [OPTIONS, {"lines": True}, {"separator": "}"}, {}])
+@pytest.mark.filterwarnings("ignore:.*give --field")
+@pytest.mark.parametrize(
+    "options", [OPTIONS, OPTIONS | {"format": "megatron"}, {"lines": True}, {"separator": "}"}, {}]
+)
 def test_the_output_is_byte_identical(client, options):
     assert on_cluster(client, **options) == here(**options)
 
 
+def test_every_input_format_gives_the_same_ids(client):
+    texts = [json.loads(line)["text"] for line in LINES[:150]]
+    shutil.rmtree("data")
+    Path("data").mkdir()
+    for name, save in SAVERS.items():
+        Path("data", name).write_bytes(save(texts))
+    on_cluster(client, field="text")
+    assert rows_of("there") == encoded(texts) * len(SAVERS)
+
+
+def test_parquet_is_divided_by_row_groups_and_its_rows_are_counted_through(client):
+    shutil.rmtree("data")
+    Path("data").write_bytes(SAVERS["parquet"]([*LINES[:500], None, *LINES[500:]]))
+    with pytest.raises(ValueError, match=r"^data, row 501: the field 'text' is null"):
+        on_cluster(client, field="text")
+    assert len(list(Path("there.unfinished/shards").iterdir())) > 5
+    with pytest.warns(UserWarning, match="row 501: .*1 of 601"):
+        on_cluster(client, field="text", on_error="skip")
+    assert rows_of("there") == encoded(LINES)
+
+
+def test_each_input_is_judged_whole_and_by_itself(client):
+    Path("data/a").write_text("\n".join(["{" + " " * 50] * 200 + LINES[:1]))
+    with pytest.warns(UserWarning, match="^skipped data/a") as caught:
+        on_cluster(client, on_error="skip", **OPTIONS)
+    assert "200 of 201" in str(caught[-1].message)
+    Path("data/c").write_text("{}")
+    with pytest.raises(ValueError, match="every record is bad; the first is data/c"):
+        on_cluster(client, on_error="skip", **OPTIONS)
+
+
+def test_an_input_that_is_rewritten_stops_the_run(client):
+    with pytest.raises(ValueError, match=r"^data/b (shrank|changed)"):
+        on_cluster(client, progress=lambda *_: Path("data/b").write_text(""), **OPTIONS)
+
+
 def test_the_command_takes_a_scheduler(client):
     address = client.scheduler.address
-    run("tokenize", "data", "-o", "there", "--lines", "--scheduler", address, check=True)
-    assert bytes_of("there") == here(lines=True)
+    run("tokenize", "data", "-o", "there", "--field=text", "--scheduler", address, check=True)
+    assert bytes_of("there") == here(field="text")
 
 
 def test_a_bad_record_has_its_line_in_the_whole_file(client):
@@ -111,17 +150,17 @@ def test_a_worker_is_killed_in_the_middle_of_a_shard(client):
     marker = Path("killed").absolute()
 
     def die_once_while_writing():
-        from tokenmirror.corpus.arrays import Arrays
+        from tokenmirror.corpus import shards
 
-        add = Arrays.add
+        write_log = shards.write_log
 
-        def add_and_die(*args):
-            add(*args)
+        def write_and_die(*args):
+            write_log(*args)
             if not marker.exists():
                 marker.touch()
                 os.kill(os.getpid(), signal.SIGKILL)
 
-        Arrays.add = add_and_die
+        shards.write_log = write_and_die
 
     client.run(die_once_while_writing)
     assert on_cluster(client, **OPTIONS) == here(**OPTIONS)

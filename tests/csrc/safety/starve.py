@@ -1,6 +1,7 @@
 """Make each allocation of the core fail in turn, from loading a model to decoding with it."""
 
 import gc
+import json
 import sys
 from itertools import count
 from pathlib import Path
@@ -79,6 +80,19 @@ def starve_batch():
     starve("two threads", lambda: fast.load("demo-bpe"), calls, [expected * 10])
 
 
+def starve_bulk():
+    slow = reference.load("demo-bpe")
+    texts = [varied_text(slow, 20, seed) for seed in range(3)]
+    block = "\n".join(["{", *(json.dumps({"t": text}) for text in texts)]).encode()
+
+    def encode(bulk):
+        packed = bulk.scan(block, b"\n", b"t").texts
+        return bulk.encode(packed, "uint16", False, [], [])[0].tolist()
+
+    expected = slow.encode_batch(texts).ids.tolist()
+    starve("bulk", lambda: CEngine(pipeline_of(slow)).bulk(), [encode], [expected])
+
+
 def starve_jieba():
     text = "研究生命" * 3000  # a block of several chunks
     dictionary = "研究 4\n生命 3\n".encode()
@@ -90,4 +104,5 @@ if __name__ == "__main__":
     for item in saved_models(Path(sys.argv[1])).items():
         starve_engine(*item)
     starve_batch()
+    starve_bulk()
     starve_jieba()

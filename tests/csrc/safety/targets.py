@@ -23,6 +23,7 @@ from . import made_up_kinds
 from .comparing import compare_calls, same
 from .made_up import FAMILIES
 from .patterns import patterns
+from .records import records
 from .subjects import saved_models
 
 
@@ -130,4 +131,4 @@ def jieba_dictionary(choices):
     assert "".join(damaged.cut(text)) == text
 
 
-TARGETS = {"texts": texts, "models": models, "patterns": patterns}
+TARGETS = {"texts": texts, "models": models, "patterns": patterns, "records": records}
