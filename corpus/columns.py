@@ -1,6 +1,6 @@
-"""Taking documents out of the cells of an Arrow array, without copying them."""
+"""Taking documents out of the cells of an Arrow array."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import Any
 
@@ -51,6 +51,10 @@ class Column:
         for first in range(0, len(cells), ROWS_CONVERTED):
             yield from self._parts(_plain(cells.slice(first, ROWS_CONVERTED)))
 
+    def text_bytes(self, cells: Any) -> int:
+        offsets = _buffers(_plain(cells))[1]
+        return int(offsets[-1] - offsets[0])
+
     def _parts(self, cells: Any) -> Iterator[Part]:
         data, offsets = _buffers(cells)
         row = 0
@@ -62,15 +66,18 @@ class Column:
             if end - start > 2 * sizes.BLOCK and not self._encoding and cells[row].is_valid:
                 yield LongRecord(in_blocks(data[start:end]), lines=1)
             else:
-                yield Short(partial(self._read, cells.slice(row, end_row - row)), end - start)
+                some = cells.slice(row, end_row - row)
+                if len(data) > sizes.ROW_GROUP:  # a copy, so that a large batch can be freed
+                    some = some.take(np.arange(len(some)))
+                yield Short(partial(self._read, some), end - start)
             row = end_row
 
     def _read(self, cells: Any) -> list[Documents]:
         return [self.documents(cells)]
 
     def documents(self, cells: Any) -> Documents:
-        cells, rows, nulls = _plain(cells), range(len(cells)), []
-        row_count = len(cells)
+        cells, row_count, nulls = _plain(cells), len(cells), []
+        rows: Sequence[int] = range(row_count)
         if cells.null_count:
             is_null = np.array(cells.is_null().to_pylist(), bool)
             cause = f"the field {self.name!r} is null, not a string"

@@ -26,7 +26,8 @@ SIGNATURES = {
     BZIP2: rb"BZh[1-9](?:1AY&SY|\x17rE8P\x90)",  # a block, or the end of an empty stream
     PARQUET: rb"PAR1.{0,16}[\0-\x08\x15]",
     ARROW: rb"ARROW1\0\0|\xff\xff\xff\xff.{3}\0",  # a file, or a stream
-    ARCHIVE: rb"PK\x03\x04|7z\xbc\xaf|Rar!\x1a|\x04\x22\x4d\x18|\x1f\x9d|.{257}ustar(?:\0|  \0)",
+    # zip, 7z, RAR, LZ4, compress and tar
+    ARCHIVE: rb"PK\x03\x04|7z\xbc\xaf|Rar!\x1a|\x04\x22\x4d\x18|\x1f\x9d\x90|.{257}ustar(?:  )?\0",
 }
 SIGNATURE_BYTES = 265
 _ANY = re.compile(b"|".join(b"(%s)" % each for each in SIGNATURES.values()), re.DOTALL)

@@ -63,7 +63,8 @@ def find_inputs(given: PathLike | Iterable[PathLike], outputs: Container[Path] =
         files = list(_files_in(path, outputs, ())) if path.is_dir() else [path]
         if not files:
             raise ValueError(f"the folder {path} holds no files")
-        found += [_input_at(file, n, argument) for n, file in enumerate(files, len(found))]
+        here = Path() if path.is_absolute() else Path.cwd()
+        found += [_input_at(file, here, n, argument) for n, file in enumerate(files, len(found))]
     if not found:
         raise ValueError("there is no input")
     return found
@@ -93,7 +94,7 @@ def _files_in(folder: Path, outputs: Container[Path], above: tuple[Path, ...]) -
             yield path
 
 
-def _input_at(path: Path, number: int, argument: int) -> Input:
+def _input_at(path: Path, here: Path, number: int, argument: int) -> Input:
     head, snapshot = b"", None
     if stat.S_ISREG(path.stat().st_mode):
         with path.open("rb", buffering=0) as file:
@@ -103,4 +104,4 @@ def _input_at(path: Path, number: int, argument: int) -> Input:
     format = formats.format_of(head)
     if format == formats.ARCHIVE or path.name.lower().endswith(ARCHIVE_NAMES):
         raise formats.packed(str(path))
-    return Input(number, str(path), path.absolute(), snapshot, format, argument)
+    return Input(number, str(path), here / path, snapshot, format, argument)

@@ -13,17 +13,28 @@ from math import ceil
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from threading import Event
+from typing import NamedTuple
 
 from . import sizes
 from .documents import Parser
 from .encoding import Encoder
+from .formats import PARQUET, Format
 from .in_order import run_in_order, thread_pool, usable_cpus
 from .inputs import Input
 from .job import Job
 from .portions import grouped, portions
 from .results import Result, read_log, write_log
+from .tables import ParquetTable, open_table
 
 GROUPS_AHEAD_A_LANE = 2
+
+
+class Group(NamedTuple):
+    """Inputs that one lane reads in a row."""
+
+    sources: list[Input]
+    lanes: int
+    """How many such readers would keep all threads busy."""
 
 
 def encode_inputs(
@@ -32,8 +43,7 @@ def encode_inputs(
     """Results may wait in the folder. They end early at a bad record, unless the job skips it."""
     threads = int(job.threads or usable_cpus())
     groups = _groups(job, sources, threads)
-    wanted = max(_lanes_for(source, threads) for source in sources)
-    count = min(wanted, sum(_lanes_for(group[0], threads) > 1 for group in groups))
+    count = min(max(group.lanes for group in groups), sum(group.lanes > 1 for group in groups))
     with thread_pool(threads) as pool:
         lanes = Lanes(job, pool, threads)
         if count < 2:
@@ -56,9 +66,9 @@ class Lanes:
                     return
 
     def encode_side_by_side(
-        self, groups: Sequence[Sequence[Input]], lanes: int, folder: Path
+        self, groups: Sequence[Group], lanes: int, folder: Path
     ) -> Iterator[Result]:
-        slow = [n for n, group in enumerate(groups) if _lanes_for(group[0], self._threads) > 1]
+        slow = [n for n, group in enumerate(groups) if group.lanes > 1]
         # The caller takes one of each round itself, which saves writing that one twice.
         to_start = deque(n for place, n in enumerate(slow) if place % lanes)
         share, logs = ceil(self._threads / lanes), dict[int, Future[Path]]()
@@ -68,13 +78,13 @@ class Lanes:
                     while to_start and len(logs) < GROUPS_AHEAD_A_LANE * (lanes - 1):
                         ahead = to_start.popleft()
                         path = folder / str(ahead)
-                        logs[ahead] = readers.submit(self._log, groups[ahead], share, path)
+                        logs[ahead] = readers.submit(self._log, groups[ahead].sources, share, path)
                     if n in logs:
                         yield from read_log(log := logs.pop(n).result(), self._job.dtype)
                         log.unlink()
                     else:
-                        is_slow = _lanes_for(group[0], self._threads) > 1
-                        yield from self.encode(group, share if is_slow else self._threads)
+                        threads = share if group.lanes > 1 else self._threads
+                        yield from self.encode(group.sources, threads)
             finally:
                 self._has_ended.set()
 
@@ -85,18 +95,27 @@ class Lanes:
         return path
 
 
-def _lanes_for(source: Input, threads: int) -> int:
-    """How many readers of such inputs would keep the threads busy."""
-    return ceil(threads / source.format.threads_fed) if source.format.threads_fed else 1
-
-
-def _groups(job: Job, sources: Sequence[Input], threads: int) -> list[list[Input]]:
-    """Part the inputs into groups of slow ones, a lane's worth each, and runs of the others."""
-    parser, groups = Parser(job.options, None), []
-    for is_slow, run in groupby(sources, lambda source: _lanes_for(source, threads) > 1):
-        if is_slow:
+def _groups(job: Job, sources: Sequence[Input], threads: int) -> list[Group]:
+    """Inputs that are slow to read come in a lane's worth each, and the others in long runs."""
+    parser, lanes = Parser(job.options, None), dict[Format, int]()
+    for source in sources:
+        if source.format not in lanes:
+            lanes[source.format] = _lanes_for(source, parser, threads)
+    groups = []
+    for wanted, run in groupby(sources, lambda source: lanes[source.format]):
+        if wanted > 1:
             divided = (each for source in run for each in portions(source, parser, sizes.SHARD))
-            groups += grouped(divided, sizes.LANE)
+            groups += [Group(group, wanted) for group in grouped(divided, sizes.LANE)]
         else:
-            groups.append(list(run))
+            groups.append(Group(list(run), 1))
     return groups
+
+
+def _lanes_for(source: Input, parser: Parser, threads: int) -> int:
+    """The first input of a format speaks for all, since one program wrote them as a rule."""
+    lanes = ceil(threads / (source.format.threads_fed or threads))
+    if lanes > 1 and source.format == PARQUET:
+        with open_table(source, parser) as table:
+            if isinstance(table, ParquetTable) and all(map(table.is_small, table.groups)):
+                return 1
+    return lanes

@@ -4,10 +4,11 @@ import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
-from itertools import accumulate
+from importlib import import_module
+from itertools import accumulate, count
 from typing import Any
 
-from ..reference.fork_safety import NO_FORK
+from ..reference.fork_safety import NO_FORK, lazy
 from . import formats, sizes
 from .columns import Column
 from .documents import Documents, Parser, Part, Short
@@ -16,22 +17,18 @@ from .inputs import Input
 Reach = Callable[[int], None]
 """Is told about how far into the file the reading has come."""
 
-ROWS_A_BATCH = 1024
-"""At most. A text that repeats is stored once, so the file does not tell how large rows are."""
-ROWS_A_GROUP = 16 * ROWS_A_BATCH
-"""At most, of a row group that a thread takes at once, for the same reason."""
-READ_BYTES = 1 << 20
+READ_BYTES = 64 << 10
+ROWS_A_BATCH = 4096
+"""At most, since the rows of one batch may be far longer than those of its group."""
+ROWS_SAMPLED, LARGEST_SAMPLING_ERROR = 16, 8
 
 
 class ParquetTable:
     def __init__(self, source: Input, parser: Parser, file: Any) -> None:
-        with NO_FORK:
-            from pyarrow import parquet
-
         self._source = source
         # Without the first two options, all of a row group's bytes would be held at once.
         self._open = partial(
-            parquet.ParquetFile,
+            _imported("pyarrow.parquet").ParquetFile,
             pre_buffer=False,
             buffer_size=READ_BYTES,
             page_checksum_verification=True,
@@ -42,7 +39,7 @@ class ParquetTable:
         leaf = self._file.reader.column_paths.index([self.column.name])
         groups = list(map(metadata.row_group, range(metadata.num_row_groups)))
         self._rows = [group.num_rows for group in groups]
-        self._sizes = [group.column(leaf).total_uncompressed_size for group in groups]
+        self._stored = [group.column(leaf).total_uncompressed_size for group in groups]
         self._rows_before = list(accumulate(self._rows, initial=0))
         self.groups = source.row_groups or range(len(groups))
 
@@ -51,7 +48,20 @@ class ParquetTable:
         return self._offset_of_row(self._rows_before[group])
 
     def is_small(self, group: int) -> bool:
-        return self._sizes[group] <= sizes.ROW_GROUP and self._rows[group] <= ROWS_A_GROUP
+        return self._sizes[group] <= sizes.ROW_GROUP
+
+    @lazy
+    def _sizes(self) -> list[int]:
+        """Of each group's text. The file understates it if texts repeat, so a few rows are read."""
+        first = self._file.iter_batches(
+            ROWS_SAMPLED, self.groups, [self.column.name], use_threads=False
+        )
+        sample = next(first, None) if self.groups else None
+        row = self.column.text_bytes(sample.column(0)) // len(sample) if sample else 0
+        return [
+            rows * row if rows * row > LARGEST_SAMPLING_ERROR * stored else max(stored, rows)
+            for rows, stored in zip(self._rows, self._stored, strict=True)
+        ]
 
     def parts(self, reach: Reach) -> Iterator[Part]:
         """Small row groups are left for the threads to read. A large one is read here."""
@@ -95,7 +105,7 @@ class ArrowTable:
     """A file, which is also called Feather, or a stream, as Hugging Face datasets saves it."""
 
     def __init__(self, source: Input, parser: Parser, file: Any) -> None:
-        ipc = _pyarrow().ipc
+        ipc = _imported("pyarrow.ipc")
         self._source, self._file = source, file
         self._is_stream = file.read(len(b"ARROW1")) != b"ARROW1"
         open_ = ipc.open_stream if self._is_stream else ipc.open_file
@@ -109,21 +119,24 @@ class ArrowTable:
         )
 
     def parts(self, reach: Reach) -> Iterator[Part]:
-        for batch, offset in self._batches():
-            reach(offset)
+        for number in count():
+            if (batch := self._batch(number, reach)) is None:
+                return
             yield from self.column.parts(batch.column(0))
+            del batch  # which may be large, before the next is read
 
-    def _batches(self) -> Iterator[tuple[Any, int]]:
+    def _batch(self, number: int, reach: Reach) -> Any:
+        """Return the next one, or None at the end."""
         size = self._source.stop
         if not self._is_stream:
-            count = self._reader.num_record_batches
-            for index in range(count):
-                yield self._reader.get_batch(index), size * (index + 1) // count
-            return
-        for batch in self._reader:
-            yield batch, self._file.tell()
-        if self._file.tell() < size:
+            if number == (batches := self._reader.num_record_batches):
+                return None
+            reach(size * number // batches)
+            return self._reader.get_batch(number)
+        reach(self._file.tell())
+        if (batch := next(self._reader, None)) is None and self._file.tell() < size:
             raise _damaged(self._source, "more follows the end of its stream")
+        return batch
 
 
 @contextmanager
@@ -139,12 +152,11 @@ def open_table(source: Input, parser: Parser) -> Iterator[ParquetTable | ArrowTa
 @contextmanager
 def _opened(source: Input) -> Iterator[Any]:
     """Not mapped: that would count as memory, and crash if the file shrank."""
-    pyarrow = _pyarrow()
+    pyarrow = _imported("pyarrow")
     assert source.path
+    name = os.fsencode(source.path)  # pyarrow takes a `str` only if it is valid Unicode
     try:
-        with pyarrow.OSFile(
-            os.fsencode(source.path) if os.name == "posix" else str(source.path)
-        ) as file:
+        with pyarrow.OSFile(name) as file:
             yield file
     except (pyarrow.ArrowException, OSError, UnicodeDecodeError) as error:
         if isinstance(error, MemoryError) or getattr(error, "errno", None):
@@ -156,11 +168,10 @@ def _damaged(source: Input, why: str) -> ValueError:
     return ValueError(f"{source.name} is a cut-off or damaged {source.format.name} file: {why}")
 
 
-def _pyarrow() -> Any:
+def _imported(module: str) -> Any:
     try:
         with NO_FORK:
-            import pyarrow
+            return import_module(module)
     except ImportError as error:
         need = "Parquet and Arrow files need pyarrow; install tokenmirror's extra `parquet`"
         raise ImportError(need) from error
-    return pyarrow

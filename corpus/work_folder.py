@@ -50,6 +50,7 @@ def _locked(folder: Path, prefix: Path) -> Iterator[None]:
     except OSError as error:
         if error.errno not in NO_LOCKS_HERE:
             raise
+        (folder / LOCK).touch()
         message = f"this file system has no locks, so see that no other run writes {prefix}"
         warnings.warn(message, stacklevel=1)
     try:

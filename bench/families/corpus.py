@@ -23,6 +23,8 @@ from ..method import OURS, Row, Setting, Side, figure, race, speed_row, table
 SIZE = 10**9
 MODELS = ("gpt2", "qwen3")
 MANY_CORES = 64
+REPEATS = 8
+"""Of the corpora, so that what a run does only once hardly counts."""
 
 # A child's peak memory starts from its parent's, so the command is started by a small process.
 MEASURE = """
@@ -189,7 +191,7 @@ def many_cores(setting: Setting) -> Iterator[Row]:
     The last column is **an estimate** by Amdahl's law, for a disk that keeps up."""
     texts, size = all_texts(setting)
     with tempfile.TemporaryDirectory() as folder:
-        SAVERS["JSON Lines"](file := Path(folder, "corpus"), texts, 1)
+        SAVERS["JSON Lines"](file := Path(folder, "corpus"), texts, REPEATS)
         for name, model in model_files(setting).items():
             tokenize(file, tokenizer := fast.load(model))
             runs = []
@@ -204,9 +206,9 @@ def many_cores(setting: Setting) -> Iterator[Row]:
             estimate = total * (share + (1 - share) / MANY_CORES)
             yield {
                 "model": name,
-                "MB/s of one core": figure(size / 1e6 / total),
+                "MB/s of one core": figure(REPEATS * size / 1e6 / total),
                 "share on one thread": f"{share:.1%}",
-                f"MB/s on {MANY_CORES} cores, estimated": figure(size / 1e6 / estimate),
+                f"MB/s on {MANY_CORES} cores, estimated": figure(REPEATS * size / 1e6 / estimate),
             }
 
 

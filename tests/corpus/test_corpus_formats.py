@@ -25,7 +25,7 @@ from corpus_files import (
 )
 
 from tokenmirror import fast, reference
-from tokenmirror.corpus import lanes, sizes
+from tokenmirror.corpus import encoding, lanes, sizes
 
 pytestmark = pytest.mark.usefixtures("in_empty_folder")
 
@@ -55,6 +55,7 @@ def test_the_same_documents_give_the_same_ids(tokenize, monkeypatch, saved):
 def test_files_that_are_read_side_by_side_keep_their_order(monkeypatch):
     monkeypatch.setattr(sizes, "LANE", 1)
     monkeypatch.setattr(sizes, "SHARD", 500)
+    monkeypatch.setattr(sizes, "ROW_GROUP", 50)
     readers, encode = set(), lanes.Lanes.encode
     monkeypatch.setattr(
         lanes.Lanes, "encode", lambda *a: readers.add(threading.get_ident()) or encode(*a)
@@ -177,6 +178,23 @@ def test_an_encoding_applies_to_binary_cells_and_is_named_for_strings(tokenize):
     assert tokenize(data, field="raw", encoding="latin-1") == encoded(["é"])
     with pytest.warns(UserWarning, match="UTF-8 despite --encoding"):
         assert tokenize(data, field="a.b", encoding="latin-1") == encoded(["é"])
+
+
+@pytest.mark.parametrize("rows_a_group", [100, 2000])
+def test_a_text_that_parquet_stores_once_is_not_held_for_all_its_rows(monkeypatch, rows_a_group):
+    monkeypatch.setattr(sizes, "BLOCK", 1 << 16)
+    monkeypatch.setattr(sizes, "ROW_GROUP", 1 << 19)
+    Path("in").write_bytes(parquet(table_of(["so on " * 500] * 2000), row_group_size=rows_a_group))
+    rows_a_task, run_each = [], encoding._run_each
+
+    def watched(steps):
+        results = run_each(steps)
+        rows_a_task.append(sum(len(result.ends) for result in results))
+        return results
+
+    monkeypatch.setattr(encoding, "_run_each", watched)
+    fast.tokenize_files(TOK, "in", "out", field="text")
+    assert (sum(rows_a_task), max(rows_a_task) <= 100) == (2000, True)
 
 
 def test_wrong_offsets_in_an_arrow_file_are_damage(tokenize):
