@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import partial
+from importlib import import_module
 from typing import Any
 
 import numpy as np
@@ -68,7 +69,7 @@ class Column:
             else:
                 some = cells.slice(row, end_row - row)
                 if len(data) > sizes.ROW_GROUP:  # a copy, so that a large batch can be freed
-                    some = some.take(np.arange(len(some)))
+                    some = import_module("pyarrow").concat_arrays([some])
                 yield Short(partial(self._read, some), end - start)
             row = end_row
 

@@ -10,7 +10,7 @@ HEAD = 256 << 10
 """Bytes at the start of an input from which its encoding and its form are judged."""
 
 ROW_GROUP = 8 << 20
-"""Bytes of a Parquet column that a thread takes at once. A larger row group is read in parts."""
+"""Bytes of a Parquet row group that a thread takes at once. A larger one is read in parts."""
 
 WRITE_BACK = 16 << 20
 """Bytes of output that may wait in the system's cache."""

@@ -36,10 +36,10 @@ class ParquetTable:
         self._file = self._open(file)
         self._metadata = metadata = self._file.metadata
         self.column = Column(source, self._file.schema_arrow, parser)
-        leaf = self._file.reader.column_paths.index([self.column.name])
         groups = list(map(metadata.row_group, range(metadata.num_row_groups)))
         self._rows = [group.num_rows for group in groups]
-        self._stored = [group.column(leaf).total_uncompressed_size for group in groups]
+        # Of all columns: asked about one in a damaged footer, pyarrow aborts the process.
+        self._stored = [group.total_byte_size for group in groups]
         self._rows_before = list(accumulate(self._rows, initial=0))
         self.groups = source.row_groups or range(len(groups))
 
@@ -52,7 +52,7 @@ class ParquetTable:
 
     @lazy
     def _sizes(self) -> list[int]:
-        """Of each group's text. The file understates it if texts repeat, so a few rows are read."""
+        """Of each group. The file understates it if texts repeat, so a few rows are read."""
         first = self._file.iter_batches(
             ROWS_SAMPLED, self.groups, [self.column.name], use_threads=False
         )
