@@ -21,6 +21,8 @@ READ_BYTES = 64 << 10
 ROWS_A_BATCH = 4096
 """At most, since the rows of one batch may be far longer than those of its group."""
 ROWS_SAMPLED, LARGEST_SAMPLING_ERROR = 16, 8
+SUSPECT_ROW_BYTES = 256
+"""Rows that the file says are smaller may be repeats of a long text, which is stored once."""
 
 
 class ParquetTable:
@@ -52,11 +54,13 @@ class ParquetTable:
 
     @lazy
     def _sizes(self) -> list[int]:
-        """Of each group. The file understates it if texts repeat, so a few rows are read."""
+        """Of each group: what the file says, unless a few of its rows are far larger."""
+        if sum(self._stored) >= SUSPECT_ROW_BYTES * self._rows_before[-1]:
+            return self._stored
         first = self._file.iter_batches(
             ROWS_SAMPLED, self.groups, [self.column.name], use_threads=False
         )
-        sample = next(first, None) if self.groups else None
+        sample = next(first, None)
         row = self.column.text_bytes(sample.column(0)) // len(sample) if sample else 0
         return [
             rows * row if rows * row > LARGEST_SAMPLING_ERROR * stored else max(stored, rows)

@@ -4,18 +4,16 @@ import os
 import subprocess
 import sys
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 from statistics import median
 from time import perf_counter, process_time, thread_time
 from typing import Any
-from unittest.mock import patch
 
 import numpy as np
 
 from tokenmirror import fast
-from tokenmirror.fast import bulk, core
 
 from ..corpus_files import SAVERS, json_lines
 from ..method import OURS, Row, Setting, Side, figure, race, speed_row, table
@@ -167,28 +165,11 @@ def each_format(setting: Setting) -> Iterator[Row]:
             yield {"input": name} | speed_row(sides, race(sides, [], setting.runs), size)
 
 
-class TimedCore:
-    """Stands in for the core's functions, and keeps the processor time of each call."""
-
-    def __init__(self) -> None:
-        self.seconds: list[float] = []
-
-    def __getattr__(self, name: str) -> Any:
-        found = getattr(core.lib, name)
-        return partial(self._call, found) if callable(found) and name != "tm_free" else found
-
-    def _call(self, function: Callable[..., Any], *arguments: Any) -> Any:
-        start = thread_time()
-        result = function(*arguments)
-        self.seconds.append(thread_time() - start)
-        return result
-
-
 @table("Corpus files on many cores, estimated", threads=2)
 def many_cores(setting: Setting) -> Iterator[Row]:
-    """JSON Lines, with warm caches. All processor time outside the C core is counted as if it
-    stayed on one thread, although some of it is the threads' own reading. Most of it is writing.
-    The last column is **an estimate** by Amdahl's law, for a disk that keeps up."""
+    """JSON Lines, with warm caches. The share is the calling thread's, of all processor time: it
+    finds where blocks end, and writes the ids. The last column is **an estimate** by Amdahl's law.
+    It needs a disk that keeps up, and leaves out the threads' few lines of Python for each MB."""
     texts, size = all_texts(setting)
     with tempfile.TemporaryDirectory() as folder:
         SAVERS["JSON Lines"](file := Path(folder, "corpus"), texts, REPEATS)
@@ -198,11 +179,13 @@ def many_cores(setting: Setting) -> Iterator[Row]:
             for _ in range(setting.runs):
                 for old in Path(folder).glob("out.*"):
                     old.unlink()
-                with patch.object(bulk, "lib", timed := TimedCore()):
-                    start = process_time()
-                    tokenize(file, tokenizer)
-                    runs.append((process_time() - start, sum(timed.seconds)))
-            total, share = median(t for t, _ in runs), median(1 - shared / t for t, shared in runs)
+                start, own_start = process_time(), thread_time()
+                tokenize(file, tokenizer)
+                runs.append((process_time() - start, thread_time() - own_start))
+            total, share = (
+                median(all_ for all_, _ in runs),
+                median(own / all_ for all_, own in runs),
+            )
             estimate = total * (share + (1 - share) / MANY_CORES)
             yield {
                 "model": name,

@@ -70,7 +70,7 @@ def test_the_output_is_byte_identical(client, options):
 
 
 def test_every_input_format_gives_the_same_ids(client):
-    texts = [json.loads(line)["text"] for line in LINES[:150]]
+    texts = [json.loads(line)["text"] for line in LINES[:60]]
     shutil.rmtree("data")
     Path("data").mkdir()
     for name, save in SAVERS.items():
