@@ -4,6 +4,7 @@ import json
 
 import pytest
 import regex
+from effort import THOROUGH
 from outcomes import outcome
 from scenarios import GOLDEN, all_scenarios
 
@@ -12,7 +13,7 @@ from tokenmirror.reference.engine import Engine
 
 SCENARIOS = all_scenarios()
 NOTES = {"departure", "source", "needs_unicode"}
-HUGE = "hard/long-run-crash"  # 300,000 characters, which the reference takes on the demos only
+HUGE = "hard/long-run-crash"  # 300,000 characters, which take the reference minutes in all
 
 
 @pytest.fixture
@@ -47,10 +48,11 @@ def engines_that_ran(monkeypatch):
 def test_half_gives_the_recorded_results(half, scenario, engines_that_ran, tmp_path, request):
     models = request.getfixturevalue("models") if scenario.needs_real_model else None
     records = json.loads(scenario.record_path.read_bytes())["cases"]
+    takes_huge = half is not reference or (THOROUGH and not scenario.needs_real_model)
     names, wrong = [], {}
     for case in scenario.cases(half, scenario.model_path(models), tmp_path):
         names.append(case.name)
-        if half is reference and scenario.needs_real_model and case.name.startswith(HUGE):
+        if case.name.startswith(HUGE) and not takes_huge:
             continue
         record, actual = records[case.name], outcome(case.call)
         expected = {key: value for key, value in record.items() if key not in NOTES}

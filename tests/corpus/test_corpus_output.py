@@ -10,6 +10,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from corpus_files import TOK, bytes_of, encoded, json_lines
+from effort import THOROUGH
 from scenarios import ROOT
 
 from tokenmirror import fast
@@ -18,7 +19,7 @@ from tokenmirror.corpus.writers import MegatronWriter
 pytestmark = pytest.mark.usefixtures("in_empty_folder")
 
 TEXTS = ["Hello, world", "", "so on " * 20, *"abcdefghijk"]
-RACERS, ROUNDS = 8, int(os.environ.get("TOKENMIRROR_RACE_ROUNDS", "10"))
+RACERS, ROUNDS = 8, 2000 if THOROUGH else 10
 
 
 def wide_model():

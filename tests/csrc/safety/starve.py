@@ -6,6 +6,8 @@ import sys
 from itertools import count
 from pathlib import Path
 
+from effort import THOROUGH
+
 from tokenmirror import fast, reference
 from tokenmirror.fast.engine import CEngine
 from tokenmirror.fast.stages.segmenter import CSegmenter
@@ -15,13 +17,13 @@ from .counters import alive, until_failure
 from .subjects import saved_models, varied_text
 
 
-def starve(name, make, calls, expected):
+def starve(name, make, calls, expected, first=1, step=1):
     """`make` builds something new, and each call uses it."""
     make()  # which may fill caches that last as long as the process
     gc.collect()
     gc.freeze()
     before, refusals = alive.value, 0
-    for turn in count(1):
+    for turn in count(first, step):
         until_failure.value = turn
         refusals += refused(make, calls, expected)
         gc.collect()
@@ -30,7 +32,7 @@ def starve(name, make, calls, expected):
             break
     until_failure.value = 0
     # A few failures cost nothing, such as one to shrink an array.
-    assert refusals > turn / 2, name
+    assert refusals > turn / step / 2, name
     print(f"{name}: {turn - 1} allocations, {refusals} MemoryErrors")
 
 
@@ -52,7 +54,7 @@ def streamed(stream, ids):
     return [*map(stream.push, ids), stream.flush()]
 
 
-def starve_engine(name, arguments):
+def starve_engine(name, arguments, first, step):
     slow = reference.load(**arguments)
     text = varied_text(slow, 20)
     ids = slow.encode(text)
@@ -68,7 +70,7 @@ def starve_engine(name, arguments):
         lambda engine: engine.encode(text[:20], True, True),
         lambda engine: engine.spans(text[:60], True, True),
     ]
-    starve(name, make, calls, [call(slow._engine) for call in calls])
+    starve(name, make, calls, [call(slow._engine) for call in calls], first, step)
 
 
 def starve_batch():
@@ -101,8 +103,10 @@ def starve_jieba():
 
 
 if __name__ == "__main__":
-    for item in saved_models(Path(sys.argv[1])).items():
-        starve_engine(*item)
+    # The models share most of their allocations, so in a short run they take turns at them.
+    step = 1 if THOROUGH else 5
+    for number, item in enumerate(saved_models(Path(sys.argv[1])).items()):
+        starve_engine(*item, first=1 + number % step, step=step)
     starve_batch()
     starve_bulk()
     starve_jieba()
