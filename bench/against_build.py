@@ -9,7 +9,8 @@ import json
 import os
 import subprocess
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from statistics import median
@@ -17,53 +18,65 @@ from time import perf_counter
 
 from .method import Setting, figure
 
-# Each is timed in a new process, since one process cannot hold two builds.
-JOBS = """
+# One process cannot hold two builds. So each has its own, which times a job for each line it reads.
+WORKER = """
 import json, sys, time
+import numpy
 from tokenmirror import fast
 
-def timed(job, *inputs):
+documents = json.loads(input())
+for job in map(str.strip, sys.stdin):
+    texts = [document.encode().decode() for document in documents]
+    if job == "short lines":
+        texts = [line for text in texts[::20] for line in text.splitlines() if len(line) < 200]
+    elif job == "decode":
+        tok.decode(tok.encode("a"))
+        rows = tok.encode_batch(texts[::5]).tolist()
     start = time.perf_counter()
-    result = job(*inputs)
-    return time.perf_counter() - start, result
-
-import numpy
-texts = json.load(sys.stdin)
-lines = [line for text in texts[::20] for line in text.splitlines() if len(line) < 200]
-seconds = {}
-seconds["load"], tok = timed(fast.load, sys.argv[1])
-tok.decode(tok.encode("a"))
-seconds["batch"], batch = timed(lambda: tok.encode_batch(texts, threads=1))
-seconds["batch again"], _ = timed(lambda: tok.encode_batch(texts, threads=1))
-seconds["short lines"], _ = timed(lambda: list(map(tok.encode, lines)))
-seconds["decode"], _ = timed(lambda rows: list(map(tok.decode, rows)), batch.tolist()[::5])
-json.dump(seconds, sys.stdout)
+    if job == "load":
+        tok = fast.load(sys.argv[1])
+        tok.encode("a")
+    elif job == "short lines":
+        list(map(tok.encode, texts))
+    elif job == "decode":
+        list(map(tok.decode, rows))
+    else:
+        tok.encode_batch(texts, threads=1)
+    print(time.perf_counter() - start, flush=True)
 """
+JOBS = "load", "batch", "batch again", "short lines", "decode"
 
 Environment = dict[str, str]
-Seconds = dict[str, float]
+Timer = Callable[[str], float]
 
 
-def run_jobs(build: Environment, model: str, texts: bytes) -> Seconds:
-    said = subprocess.check_output(
-        [sys.executable, "-P", "-c", JOBS, model], input=texts, env=build
-    )
-    return dict(json.loads(said))
+@contextmanager
+def worker(build: Environment, model: str, texts: str) -> Iterator[Timer]:
+    command = [sys.executable, "-P", "-c", WORKER, model]
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen(command, env=build, text=True, **pipes) as process:
+        print(texts, file=process.stdin)
+
+        def time_job(job: str) -> float:
+            print(job, file=process.stdin, flush=True)
+            return float(process.stdout.readline())
+
+        time_job("load")  # which waits for the imports
+        yield time_job
 
 
-def run_command(build: Environment) -> Seconds:
+def time_command(build: Environment, _: str) -> float:
     start = perf_counter()
     command = [sys.executable, "-P", "-m", "tokenmirror.cli", "encode", "Hello, world"]
     subprocess.run(command, env=build, check=True, capture_output=True)
-    return {"whole process": perf_counter() - start}
+    return perf_counter() - start
 
 
-def compare(name: str, measure: Callable[[Environment], Seconds], other: Path, runs: int) -> None:
-    ours = dict(os.environ)
-    theirs = ours | {"PYTHONPATH": str(other)}
-    turns = [(measure(theirs), measure(ours)) for _ in range(runs)]
-    ratios = {job: median(old[job] / new[job] for old, new in turns) for job in turns[0][0]}
-    print(f"{name}: " + ", ".join(f"{job} {figure(r)}x" for job, r in ratios.items()), flush=True)
+def compare(name: str, jobs: tuple[str, ...], theirs: Timer, ours: Timer, runs: int) -> None:
+    """A shared machine's speed drifts, so each ratio is of two times that are taken together."""
+    turns = [{job: theirs(job) / ours(job) for job in jobs} for _ in range(runs)]
+    ratios = (f"{job} {figure(median(turn[job] for turn in turns))}x" for job in jobs)
+    print(f"{name}: {', '.join(ratios)}", flush=True)
 
 
 def main() -> None:
@@ -77,12 +90,15 @@ def main() -> None:
     if not (args.other / "tokenmirror").is_dir():
         parser.error(f"tokenmirror is not installed in {args.other}")
     setting = Setting(args.corpora, Path(), None, Path(), args.runs, tuple(args.corpus))
-    compare("tokenmirror encode", run_command, args.other, args.runs)
+    os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[-1:])
+    builds = os.environ | {"PYTHONPATH": str(args.other)}, dict(os.environ)
+    commands = (partial(time_command, build) for build in builds)
+    compare("tokenmirror encode", ("whole process",), *commands, args.runs)
     for corpus in setting.corpus_names():
-        texts = json.dumps([text.decode() for text in setting.documents(corpus)]).encode()
+        texts = json.dumps([text.decode() for text in setting.documents(corpus)])
         for model in args.models:
-            measure = partial(run_jobs, model=model, texts=texts)
-            compare(f"{Path(model).name}, {corpus}", measure, args.other, args.runs)
+            with worker(builds[0], model, texts) as theirs, worker(builds[1], model, texts) as ours:
+                compare(f"{Path(model).name}, {corpus}", JOBS, theirs, ours, args.runs)
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 """The `tokenmirror` command. Nothing here is for import: the interface is the command line."""
 
+import gc
 import os
 import sys
 import warnings
@@ -48,6 +49,8 @@ def overview(
 
 def main() -> None:
     """Run the command. A user's mistake ends it with one line and the status 2."""
+    # The imports hold no garbage, and to search them for it takes a tenth of a short run.
+    gc.freeze()
     warnings.showwarning = lambda message, *_, **__: note(f"warning: {message}")
     if sys.stdout is None:
         note("error: standard output is closed")

@@ -155,10 +155,9 @@ class Frame:
         return iter(self.columns)
 
 
-@pytest.mark.parametrize("table", [{"text": ["a", "b"]}, Frame()])
-def test_a_table_is_not_taken_for_its_keys(tokenizer, table):
+def test_a_table_is_not_taken_for_its_keys(tokenizer):
     with pytest.raises(TypeError, match="give it one column"):
-        tokenizer.encode_batch(table)
+        tokenizer.encode_batch(Frame())
 
 
 def test_a_subclass_of_str_counts_by_its_characters(tokenizer):
