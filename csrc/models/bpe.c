@@ -12,6 +12,8 @@
 #include "models/merging/from_bytes.h"
 #include "models/merging/lanes.h"
 
+enum { SMALL_MODEL = 1 << 16 }; // pieces
+
 typedef struct {
     stage base;
     merges merges;
@@ -33,11 +35,16 @@ static bool lacks_a_byte(const bpe *self, const new_word *word) {
     return lacks;
 }
 
+// Most words need no loop here, whose end the processor would mispredict.
 static bool is_ascii(const new_word *word) {
-    uint8_t all = 0;
-    for (uint32_t at = 0; at < word->length; at++)
-        all |= word->bytes[at];
-    return all < 0x80;
+    const uint8_t *bytes = word->bytes;
+    size_t length = word->length;
+    if (length < 4)
+        return (bytes[0] | bytes[length / 2] | bytes[length - 1]) < 0x80;
+    uint32_t all = 0;
+    for (size_t at = 0; at < 16 || at < length; at += 4)
+        all |= load32(bytes + smaller(at, length - 4));
+    return !(all & 0x80808080);
 }
 
 // Sets the word's first symbols, unless merging will start from its bytes.
@@ -73,14 +80,12 @@ static tm_status merge_words(const bpe *self, new_word *const *words, size_t cou
     return TM_OK;
 }
 
-static tm_status encode_all(const bpe *self, new_word *words, size_t count) {
-    if (!count)
-        return TM_OK;
+// Settles the words that are one piece, lists the others, and returns how many those are.
+static size_t look_up_words(const bpe *self, new_word *words, size_t count, new_word **others) {
     uint64_t hashes[MOST_NEW_WORDS];
     for (size_t i = 0; i < count; i++)
         hashes[i] = hash_word(words[i].bytes, words[i].length);
     prefetch_words(&self->one_piece, hashes, count);
-    new_word *others[MOST_NEW_WORDS];
     size_t other_count = 0;
     for (size_t i = 0; i < count; i++) {
         substring text = {words[i].bytes, words[i].length};
@@ -92,7 +97,16 @@ static tm_status encode_all(const bpe *self, new_word *words, size_t count) {
         others[other_count] = &words[i];
         other_count += piece == NO_PIECE;
     }
-    return other_count ? merge_words(self, others, other_count) : TM_OK;
+    return other_count;
+}
+
+static tm_status encode_all(const bpe *self, new_word *words, size_t count) {
+    new_word *to_merge[MOST_NEW_WORDS];
+    for (size_t i = 0; i < count; i++)
+        to_merge[i] = &words[i];
+    if (count && (self->one_piece.words.count || self->whole_words.words.count))
+        count = look_up_words(self, words, count, to_merge);
+    return count ? merge_words(self, to_merge, count) : TM_OK;
 }
 
 static tm_status split_words(const stage *base, segment text, window *words, scratch *room) {
@@ -221,9 +235,9 @@ static tm_status build_shortcuts(bpe *self, merge_list list, strings pieces, boo
         TRY(wide_characters_finish(&self->wide, &self->merges, list, pieces));
     tm_ids room = {0};
     tm_status status = TM_OK;
-    for (uint32_t first = 0; first < pieces.count && status == TM_OK; first += MOST_NEW_WORDS)
-        status = try_pieces(self, first, smaller(first + MOST_NEW_WORDS, pieces.count), are_whole,
-                            &room);
+    uint32_t count = self->one_piece.words.count;
+    for (uint32_t first = 0; first < count && status == TM_OK; first += MOST_NEW_WORDS)
+        status = try_pieces(self, first, smaller(first + MOST_NEW_WORDS, count), are_whole, &room);
     tm_free(room.items);
     return status;
 }
@@ -244,7 +258,9 @@ static tm_status build(stage *base, tables *tables) {
                                  : !(in_rounds && list.count));
     TRY(word_table_build(&self->whole_words, tables, "whole_words", "whole_word_pieces"));
     TRY(build_merges(self, list, pieces, in_rounds));
-    TRY(word_table_init(&self->one_piece, pieces, NULL));
+    // A small model's merges stay in the processor's cache, and then cost no more than a look-up.
+    bool looks_up = are_whole || pieces.count > SMALL_MODEL;
+    TRY(word_table_init(&self->one_piece, looks_up ? pieces : (strings){0}, NULL));
     if (pieces.count)
         TRY(build_shortcuts(self, list, pieces, are_whole));
     for (uint32_t i = 0; i < self->whole_words.words.count; i++)

@@ -16,6 +16,7 @@ void word_cache_init(word_cache *cache, const kernels *kernels, atomic_size_t *b
 void word_cache_free(word_cache *cache) {
     atomic_fetch_add(cache->budget, cache->spent);
     tm_free(cache->lines);
+    tm_free(cache->crowded);
     tm_free(cache->spill.items);
 }
 
@@ -72,19 +73,27 @@ ALWAYS_INLINE entry push(cache_line *line, entry newest) {
 
 // Returns false if some word was lost, since the group is full.
 ALWAYS_INLINE bool put(const word_cache *cache, uint32_t hash, entry newest) {
-    entry oldest = push(line_for(cache, hash), newest);
-    for (uint32_t step = 1; oldest.key[1] && step < GROUP; step++) {
+    cache_line *home = line_for(cache, hash);
+    entry oldest = push(home, newest);
+    if (LIKELY(!oldest.key[1]))
+        return true;
+    set_bit(cache->crowded, home - cache->lines);
+    for (uint32_t step = 1; step < GROUP; step++) {
         cache_line *line = line_in_group(cache, hash, step);
         if (!line->keys[1][1])
-            oldest = push(line, oldest);
+            return push(line, oldest), true;
     }
-    return !oldest.key[1];
+    return false;
 }
 
 // Moves a word from elsewhere in its group to its home. Returns false if it is not there.
 static bool bring_home(const word_cache *cache, struct coming word) {
     cache_line *home = line_for(cache, word.hash);
-    for (uint32_t step = 1; home->keys[1][1] && step < GROUP; step++) {
+    if (!has_bit(cache->crowded, home - cache->lines)) {
+        __builtin_prefetch(line_in_group(cache, word.hash, home->keys[1][1] != 0)); // for `put`
+        return false;
+    }
+    for (uint32_t step = 1; step < GROUP; step++) {
         cache_line *line = line_in_group(cache, word.hash, step);
         for (int way = 0; way < 2; way++) {
             if (same_key(line->keys[way] & ~SPILLED, word.key)) {
@@ -109,6 +118,7 @@ static tm_status grow_table(word_cache *cache) {
         return TM_NO_MEMORY;
     prefer_huge_pages(lines + half, half * sizeof *old);
     use_lines(cache, lines, 2 * half);
+    memset(cache->crowded, 0, half / 8);
     for (size_t first = 0; first < half; first += GROUP) {
         cache_line group[GROUP];
         memcpy(group, old + first, sizeof group);
@@ -239,9 +249,11 @@ static void leave_gap(waiting *waiting, struct coming found_by, new_word word) {
 }
 
 // Copies the word's ids if its home says where in the spill they are.
-static bool copy_spilled(const word_cache *cache, struct coming found_by, new_word *word) {
+ALWAYS_INLINE bool copy_spilled(const word_cache *cache, struct coming found_by, new_word *word) {
+    const cache_line *home = line_for(cache, found_by.hash);
     word_key key = found_by.key | SPILLED;
-    const word_key *value = value_in(line_for(cache, found_by.hash), &key);
+    bool has_spilled = ((home->keys[0] | home->keys[1]) & SPILLED)[1];
+    const word_key *value = has_spilled ? value_in(home, &key) : NULL;
     if (!value)
         return false;
     const uint32_t *ids = cache->spill.items + (*value)[0];
@@ -299,7 +311,9 @@ static void ask_for_last(const word_cache *cache, lookup *lookup, size_t count) 
 tm_status encode_words(word_cache *cache, word_encoder encoder, const uint8_t *text, size_t length,
                        const uint32_t *bounds, size_t count, tm_ids *out) {
     if (UNLIKELY(!cache->lines)) {
-        cache_line *lines = allocate_table(FIRST_LINES * sizeof *lines);
+        if (!cache->crowded)
+            cache->crowded = allocate_zeroed(MOST_LINES / 64, sizeof *cache->crowded);
+        cache_line *lines = cache->crowded ? allocate_table(FIRST_LINES * sizeof *lines) : NULL;
         if (!lines)
             return TM_NO_MEMORY;
         use_lines(cache, lines, FIRST_LINES);

@@ -35,6 +35,7 @@ typedef struct {
 typedef struct word_cache {
     const kernels *kernels;
     cache_line *lines;
+    uint64_t *crowded; // a bit for each line that has pushed a word on, so most searches stay home
     size_t line_count, pushed_out; // the second counts words since the last growth
     uint32_t line_mask;            // turns a hash into the offset of a line
     bool narrow;                   // every id so far has 16 bits, so more fit in an entry
