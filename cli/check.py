@@ -2,8 +2,9 @@
 
 import signal
 import sys
+from itertools import combinations
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -13,9 +14,12 @@ from .output_file import STANDARD_OUTPUT, check_writable, save
 from .search_progress import search_progress
 from .terminal import note
 
+if TYPE_CHECKING:
+    from ..conformance.settings import Settings
+
 MISMATCH, NOT_RUN, INTERRUPTED = 1, 2, 130
 
-SeedOption = Annotated[int, typer.Option("--seed", metavar="N", help="For the random texts.")]
+SeedOption = Annotated[int, typer.Option("--seed", metavar="N", help="For the random inputs.")]
 
 
 @with_loading_flags
@@ -26,8 +30,8 @@ def check(
         str,
         typer.Option(
             metavar="CANDIDATE",
-            help="fast, tiktoken, tokenizers, transformers, sentencepiece, py:MODULE:NAME "
-            "or 'cmd:PROGRAM ARGS'.",
+            help="fast, tiktoken, tokenizers, transformers, sentencepiece, fastokens, "
+            "gigatoken, llama.cpp:FILE.gguf, py:MODULE:NAME or 'cmd:PROGRAM ARGS'.",
         ),
     ] = "fast",
     seconds: Annotated[
@@ -49,7 +53,7 @@ def check(
         bool, typer.Option("--exhaustive", help="Also sweep every code point.")
     ] = False,
     only: Annotated[
-        str | None, typer.Option(metavar="JSON", help="Try only this text, a JSON string.")
+        str | None, typer.Option(metavar="JSON", help="Try only this text, or this list of ids.")
     ] = None,
     ignore_unicode_version: Annotated[
         bool,
@@ -62,6 +66,14 @@ def check(
     ] = 2.0,
     corrected: options.CorrectedOption = False,
     parse_special: options.ParseSpecialOption = False,
+    add_special: options.AddSpecialOption = False,
+    baseline: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Pass the known differences that this file lists."),
+    ] = None,
+    write_baseline: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write what is found as a baseline.")
+    ] = None,
     json_file: Annotated[
         Path | None, typer.Option("--json", metavar="FILE", help="Write the report as JSON.")
     ] = None,
@@ -73,9 +85,11 @@ def check(
 ) -> None:
     """Find the smallest inputs that a tokenizer gets wrong.
 
-    Exits with 0 if it conforms, 1 on a mismatch, and 2 if the check could not be run.
+    Exits with 0 if it conforms, 1 on a mismatch that no baseline has, and 2 if the check could
+    not be run.
     """
     from ..conformance import search
+    from ..conformance.baseline.record import baseline_of
     from ..conformance.reports.machine import json_report, junit_report
     from ..conformance.reports.spelling import from_argument
     from ..conformance.reports.text import text_report
@@ -88,6 +102,7 @@ def check(
         corrected=corrected,
         loading=loading,
         parse_special=parse_special,
+        add_special=add_special,
         seconds=seconds,
         inputs=inputs,
         seed=seed,
@@ -96,31 +111,41 @@ def check(
         ignore_unicode_version=ignore_unicode_version,
         timeout=timeout,
         only=None if only is None else from_argument(only),
+        baseline=baseline,
+        writes_baseline=write_baseline is not None,
     )
-    if json_file and junit_file and json_file.resolve() == junit_file.resolve():
-        raise ValueError("--json and --junit name the same file")
-    files = [
-        (path, f) for path, f in ((json_file, json_report), (junit_file, junit_report)) if path
-    ]
-    for path, _ in files:
-        check_writable(path, inputs=settings.files_read)
+    outputs = {"--json": json_file, "--junit": junit_file, "--write-baseline": write_baseline}
+    _check_outputs({flag: path for flag, path in outputs.items() if path}, settings)
     for ending in signal.SIGTERM, signal.SIGHUP:  # which would leave a hung candidate running
         if signal.getsignal(ending) == signal.SIG_DFL:
             signal.signal(ending, signal.default_int_handler)
     with search_progress(settings.time_limit, inputs) as progress:
         result = search.check(settings, progress)
     try:
-        stream = sys.stderr if STANDARD_OUTPUT in (json_file, junit_file) else sys.stdout
+        stream = sys.stderr if STANDARD_OUTPUT in outputs.values() else sys.stdout
         shown = text_report(result).encode(stream.encoding, "backslashreplace")
         print(shown.decode(stream.encoding), file=stream, flush=True)
     finally:
-        for path, report in files:
-            save(path, report(result))
+        for path, report in (json_file, json_report), (junit_file, junit_report):
+            if path:
+                save(path, report(result))
+        if write_baseline and not result.error:  # half a search would leave known faults out
+            save(write_baseline, baseline_of(result))
     if result.error:
-        note(f"error: {result.error}")
+        note(f"error: {result.error}" + ", so no baseline was written" * bool(write_baseline))
     if result.findings:
         raise typer.Exit(MISMATCH)
     if result.error:
         raise typer.Exit(
             INTERRUPTED if isinstance(result.stopped_by, KeyboardInterrupt) else NOT_RUN
         )
+
+
+def _check_outputs(paths: dict[str, Path], settings: "Settings") -> None:
+    for (flag, path), (other_flag, other) in combinations(paths.items(), 2):
+        if path.resolve() == other.resolve():
+            raise ValueError(f"{flag} and {other_flag} name the same file")
+    for flag, path in paths.items():
+        # A baseline is read whole before the search, so the new one may take its place.
+        kept = [settings.baseline] if settings.baseline and flag != "--write-baseline" else []
+        check_writable(path, inputs=[*settings.files_read, *kept])

@@ -22,6 +22,7 @@ def vectors(
     seed: SeedOption = 0,
     corrected: options.CorrectedOption = False,
     parse_special: options.ParseSpecialOption = False,
+    add_special: options.AddSpecialOption = False,
     *,
     loading: Loading,
 ) -> None:
@@ -30,6 +31,13 @@ def vectors(
     from ..conformance.vectors import vectors_text
 
     model = options.model_or_demo(model)
-    judge = Judge(model, kind=kind, corrected=corrected, parse_special=parse_special, **loading)
+    judge = Judge(
+        model,
+        kind=kind,
+        corrected=corrected,
+        parse_special=parse_special,
+        add_special=add_special,
+        **loading,
+    )
     check_writable(output, inputs=judge.source.paths)
     save(output, vectors_text(judge, count, seed))

@@ -5,9 +5,11 @@ from contextlib import suppress
 from itertools import chain, pairwise, product, zip_longest
 
 from ..reference.algorithms.added_tokens import TokenFinder
+from ..reference.algorithms.normalize import SPACE_MARK
 from ..reference.fork_safety import lazy
 from ..reference.pipeline import Pipeline, Segment
 from ..reference.pipeline.decoders import EachPiece, Fragment
+from ..reference.pipeline.normalizers import EachOf
 from ..reference.pipeline.pre_tokenizers import ByteLevel, Splitter, pre_tokenize
 
 # What to put around a piece that starts or ends within a character.
@@ -29,8 +31,13 @@ class Anatomy:
         splitters = [stage for stage in stages if isinstance(stage, Splitter)]
         end = max((at + 1 for at, s in enumerate(stages) if isinstance(s, Splitter)), default=0)
         self._splitting, self._respelling = stages[:end], stages[end:]
-        self._encoding = next((s.encoding for s in stages if isinstance(s, ByteLevel)), "utf-8")
+        self.encoding = next((s.encoding for s in stages if isinstance(s, ByteLevel)), "utf-8")
+        self._surfaces: dict[int, bytes] = {}
 
+        self.added_tokens = {t.id: t.piece for t in added if t.id is not None} | {
+            id_: piece for piece, id_ in pipeline.special_tokens.items()
+        }
+        """The spelling of each, special or not, by its id."""
         unknown = pipeline.model.fallback.unknown
         self.unknown_id = unknown.id if unknown else None
         self.splits_letters = any(stage.splits_letters for stage in splitters)
@@ -39,6 +46,19 @@ class Anatomy:
     def normalize(self, text: str) -> str:
         segments = self._pipeline.marked_segments(Segment.of(text), self._parse_special)
         return "".join(segment.text for segment in segments)
+
+    def last_to_change(self, text: str) -> str | None:
+        """Name the last normalizer that changes more of the text than its spacing."""
+        found: str | None = None
+        for stage in self._pipeline.normalizers:
+            before, text = text, stage.normalize(text)
+            if _unspaced(before) != _unspaced(text):
+                found = stage.class_ if isinstance(stage, EachOf) else type(stage).__name__
+        return found
+
+    def plain(self, text: str) -> bytes:
+        """Return a part of a text as its pieces would spell it, if it had any."""
+        return _unspaced(self.normalize(text)).encode(self.encoding, "replace")
 
     def split(self, normalized: str) -> list[str]:
         """Return words that, joined, are the normalized text again.
@@ -62,8 +82,9 @@ class Anatomy:
             if token and token.id is not None and (self._parse_special or not token.special):
                 ids += *self._ids_of(waiting), token.id
                 waiting = []
-            elif pre_tokenize([Segment(word)], self._splitting):
-                waiting.append(Segment(word))
+            elif parts := pre_tokenize([Segment.of(word, traced=True)], self._splitting):
+                kept = (word[slice(*part.origin(0, len(part.text)))] for part in parts)
+                waiting.append(Segment("".join(kept)))
         return ids + self._ids_of(waiting)
 
     def _ids_of(self, words: Sequence[Segment]) -> list[int]:
@@ -79,7 +100,12 @@ class Anatomy:
         return self._pipeline.piece_of.get(id_)
 
     def surface(self, id_: int) -> bytes:
-        """Return the text that a known id stands for, without marks such as `##`."""
+        """Return the text that an id stands for, without marks such as `##`."""
+        if id_ not in self._surfaces:
+            self._surfaces[id_] = b"" if self.piece(id_) is None else self._spelled(id_)
+        return self._surfaces[id_]
+
+    def _spelled(self, id_: int) -> bytes:
         pipeline = self._pipeline
         piece = pipeline.piece_of[id_]
         fragment: Fragment = pipeline.fragment_of(id_) or piece
@@ -89,6 +115,11 @@ class Anatomy:
             if isinstance(decoder, EachPiece) and isinstance(fragment, str):
                 fragment = decoder.surface(fragment)
         return fragment if isinstance(fragment, bytes) else fragment.encode(errors="replace")
+
+    @lazy
+    def marks_continuations(self) -> bool:
+        """Whether a piece itself says that it starts no word, as by `##`."""
+        return any(map(self._pipeline.model.continues_word, self._pipeline.model.vocab))
 
     @lazy
     def examples(self) -> Mapping[str, str]:
@@ -105,10 +136,14 @@ class Anatomy:
     def _text_with(self, data: bytes) -> str:
         for start, end in product(STARTS, ENDS):
             with suppress(UnicodeDecodeError):
-                return (start + data + end).decode(self._encoding)
+                return (start + data + end).decode(self.encoding)
         return data.decode(errors="replace")
 
     def hard_texts(self) -> Iterator[str]:
         """Yield the stages' own traps by turns, such as this model's ties. It may never end."""
         sources = [stage.hard_texts(self.examples) for stage in self._pipeline.stages]
         return filter(None, chain.from_iterable(zip_longest(*sources)))
+
+
+def _unspaced(text: str) -> str:
+    return text.replace(SPACE_MARK, "").replace(" ", "")

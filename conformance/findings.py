@@ -1,35 +1,65 @@
 """From many mismatches to a few findings: one for each fault, with its smallest input."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field
-from itertools import count, groupby
 
-from .candidates.protocol import Failure
-from .classes import class_of
+from .cases import Case, holds
 from .clock import Clock
-from .compare import Comparer, Mismatch
-from .diagnose import NEWER_UNICODE, Fault, diagnose, gist
-from .shrink import complexity, shrink
-from .unicode_version import recent_characters
+from .diagnosis import NEWER_UNICODE, Fault, diagnose
+from .mismatch import Mismatch
+from .witness import Shrinking, Trials, Witness, alike
 
 MOST_EXAMPLES = 5
 FREE_TRIALS = 3000
-SHORT_HANG = 200
+FOR_NEW_SORTS = 4
+"""So many times the trials are allowed for a sort of difference that has not been shrunk yet."""
+FILLERS = frozenset("as0")
+UNREPEATABLE = "texts that it gets right at other times"
 
 
-@dataclass
+@dataclass(eq=False)
 class Finding:
     fault: Fault
-    mismatch: Mismatch
     source: str
     """The source of inputs that first showed the fault."""
-    minimal: bool
-    """False if the time ran out while it was being shrunk."""
-    count: int = 1
-    examples: list[str] = field(default_factory=list)
-    """Other shrunk texts that seem to show the same fault."""
+    known: bool = False
+    """Whether the baseline has it."""
+    witnesses: dict[Hashable, Witness] = field(default_factory=dict)
+    """The shrunk inputs that seem to show this fault, by their keys."""
+    unshrunk: list[Case] = field(default_factory=list)
+    """The first few inputs that showed it."""
+    given: Mismatch | None = None
+    """The user's own input, if that is all that was tried. It is shown as it is."""
+    shrunk: bool = True
+    """False if the time ran out first."""
+    count: int = 0
     repeatable: bool | None = None
     """Whether a new process gets it wrong too, without the earlier inputs. None if not tried."""
+    flag: str | None = None
+    """The option that, if it were switched, would make the reference agree."""
+
+    @property
+    def simplest_first(self) -> list[Witness]:
+        return sorted(self.witnesses.values(), key=lambda witness: witness.order)
+
+    @property
+    def witness(self) -> Witness:
+        return min(self.witnesses.values(), key=lambda witness: witness.order)
+
+    @property
+    def mismatch(self) -> Mismatch:
+        """The one that is shown."""
+        return self.given or self.witness.mismatch
+
+    @property
+    def minimal(self) -> bool:
+        return self.shrunk and self.mismatch.case == self.witness.mismatch.case
+
+    @property
+    def examples(self) -> list[Case]:
+        """Shrunk inputs other than the one that is shown."""
+        cases = dict.fromkeys(witness.mismatch.case for witness in self.simplest_first)
+        return [case for case in cases if case != self.mismatch.case][:MOST_EXAMPLES]
 
     @property
     def newer_unicode(self) -> bool:
@@ -37,131 +67,170 @@ class Finding:
 
 
 class Findings:
-    def __init__(self, comparer: Comparer) -> None:
-        self._comparer = comparer
-        self._by_fault: dict[Fault, Finding] = {}
+    def __init__(self, trials: Trials, *, thorough: bool, as_given: bool) -> None:
+        """If `thorough`, shrinking goes on however much has been found."""
+        self._trials, self._comparer = trials, trials.comparer
+        self._thorough, self._as_given = thorough, as_given
+        self._by_fault: dict[tuple[Fault, bool], Finding] = {}
+        self._by_witness: dict[Hashable, Finding] = {}
         self._by_look: dict[Hashable, Finding] = {}
-        self._trials = 0
+        self._sorts: set[Hashable] = set()
+        self._known_causes: set[Hashable] = set()
+        self.open_faults: set[Fault] = set()
+        """Those that the baseline accepts on any input."""
         self.unexamined = 0
-        """Mismatches that were only counted, so that the search could go on."""
+        """Differences that were only counted, so that the search could go on."""
 
-    def all(self) -> list[Finding]:
-        return list(self._by_fault.values())
+    def new(self) -> list[Finding]:
+        return [finding for finding in self._by_fault.values() if not finding.known]
 
-    def add(self, mismatch: Mismatch, source: str, compared: int) -> None:
-        """Count a mismatch, and shrink it unless it looks like one that was shrunk before."""
-        finding = Finding(Fault(mismatch.call, mismatch.problem, ""), mismatch, source, False)
+    def known(self) -> list[Finding]:
+        return [finding for finding in self._by_fault.values() if finding.known]
+
+    def accept(self, witness: Witness, with_others: bool) -> None:
+        """Take a shrunk input from the baseline as known."""
+        fault = diagnose(witness, self._comparer.judge, self._trials)
+        self._file(witness, fault, "baseline", known=True)
+        self.open_faults |= {fault} if with_others else set()
+        self._known_causes.add(_cause(witness, fault))
+
+    def add(
+        self, mismatches: Iterable[Mismatch], source: str, compared: int, counts: bool = True
+    ) -> list[Finding]:
+        """File one input under each fault that it shows. A part of one `counts` only as a first."""
+        shown: dict[Finding, Mismatch] = {}
         try:
-            mismatch = self._without_recent_characters(mismatch)
-            if known := self._by_look.get(look := self._look_of(mismatch)):
-                known.count += 1
-                return
-            if self._trials > FREE_TRIALS + compared and self._has_real_fault():
-                self.unexamined += 1
-                return
-            self._examine(finding, mismatch, hasty=mismatch.problem == "hangs")
-        except (Exception, KeyboardInterrupt):
-            self._keep_unfinished(finding)
-            raise
-        self._by_look[look] = self._file(finding)
+            for mismatch in mismatches:
+                for witness in self._trials.witnesses(mismatch):
+                    self._place(witness, source, compared, shown)
+        finally:
+            for finding, mismatch in shown.items():
+                if finding.count and not counts:
+                    continue
+                finding.count += 1
+                if len(finding.unshrunk) < MOST_EXAMPLES and mismatch.case not in finding.unshrunk:
+                    finding.unshrunk.append(mismatch.case)
+                if self._as_given and source != "baseline":
+                    finding.given = mismatch
+        return list(shown)
 
     def repeat_in_new_process(self, clock: Clock) -> None:
         """See which findings need the inputs before them, as a faulty cache's do."""
         self._comparer.clock = clock
         self._comparer.candidate.stop()
-        for finding in self.all():
-            if finding.repeatable is None:
-                again = self._comparer.one(finding.mismatch.text, finding.mismatch.call)
-                finding.repeatable = again is not None
-                if not finding.repeatable:
-                    del self._by_fault[finding.fault]
-                    self._file(_unrepeatable(finding))
+        untried = [finding for finding in self.new() if finding.repeatable is None]
+        for finding in untried:
+            self._repeat(finding)
+        if any(finding.repeatable is False for finding in self.new()):
+            for finding in untried[1:]:  # the one before may have left the state that it needs
+                if finding.repeatable:
+                    self._comparer.candidate.stop()
+                    self._repeat(finding)
 
-    def _examine(self, finding: Finding, first: Mismatch, hasty: bool) -> None:
-        """If `hasty`, a short text that is slow at all is taken to hang, until the last trial."""
+    def _repeat(self, finding: Finding) -> None:
+        finding.repeatable = self._happens_again(finding.witness)
+        if not finding.repeatable:
+            del self._by_fault[finding.fault, False]
+            merged = self._file_unrepeatable(finding.witness, finding.source)
+            merged.count += finding.count
+            merged.unshrunk = [*merged.unshrunk, *finding.unshrunk][:MOST_EXAMPLES]
+            merged.given = finding.given
 
-        def fails(text: str, hasty: bool = hasty) -> bool:
-            self._trials += 1
-            patience = self._comparer.patience / (4 if hasty and len(text) < SHORT_HANG else 1)
-            again = self._comparer.one(text, first.call, patience)
-            if again is None or again.problem != first.problem:
-                return False
-            finding.mismatch = again
-            return True
-
-        if not fails(first.text):
-            _unrepeatable(finding)
-            return
-        for _ in shrink(first.text, fails):
-            pass
-        if hasty and not fails(finding.mismatch.text, hasty=False):
-            finding.mismatch = first
-            self._examine(finding, first, hasty=False)
-            return
-        finding.fault = diagnose(finding.mismatch, self._comparer.judge, self._comparer)
-        finding.minimal = True
-        if first.loses_the_process:
-            finding.repeatable = True  # each trial that failed was followed by a new process
-            self._comparer.fatal_texts |= {finding.mismatch.text} - {""}
-
-    def _keep_unfinished(self, finding: Finding) -> None:
-        """A half-shrunk text beside real findings would be one of their faults once more."""
-        mismatch = finding.mismatch
-        newer = any(known.newer_unicode for known in self.all())
-        explained = self._has_real_fault() or (newer and recent_characters(mismatch.text))
-        if explained and not mismatch.loses_the_process:
-            self.unexamined += 1
+    def _place(
+        self, first: Witness, source: str, compared: int, shown: dict[Finding, Mismatch]
+    ) -> None:
+        """Find a difference's finding. It is shrunk unless it looks like one that was before."""
+        sort = first.mismatch.call, first.difference.sort
+        finding = self._by_witness.get(first.key) or self._like_earlier(first)
+        if not finding and self._can_afford(first, compared, is_new=sort not in self._sorts):
+            self._sorts.add(sort)
+            shrinking = Shrinking(first, self._trials, hasty=first.mismatch.problem == "hangs")
+            try:
+                finding = self._examine(shrinking, source)
+            except (Exception, KeyboardInterrupt):
+                if finding := self._keep_unfinished(shrinking.witness, source):
+                    shown[finding] = first.mismatch
+                raise
+            self._by_look[first.mismatch.call, first.difference.look] = finding
+        if finding:
+            shown.setdefault(finding, first.mismatch)
         else:
-            finding.fault = diagnose(mismatch, self._comparer.judge)
-            self._file(finding)
+            self.unexamined += 1
 
-    def _file(self, new: Finding) -> Finding:
-        old = self._by_fault.setdefault(new.fault, new)
-        if old is not new:
-            old.count += new.count
-            texts = {old.mismatch.text, *old.examples, *[new.mismatch.text] * new.minimal}
-            best, *others = sorted(texts, key=complexity)
-            old.examples = others[:MOST_EXAMPLES]
-            if best != old.mismatch.text:
-                old.mismatch, old.minimal = new.mismatch, new.minimal
-        return old
+    def _like_earlier(self, first: Witness) -> Finding | None:
+        mismatch = first.mismatch
+        earlier = self._by_look.get((mismatch.call, first.difference.look))
+        if mismatch.problem == "differs" or not earlier or earlier.repeatable is False:
+            return earlier
+        # A failure has no place in the input, so its look says too little.
+        causes = (witness.mismatch.case for witness in earlier.witnesses.values())
+        return earlier if any(holds(mismatch.case, cause) for cause in causes) else None
 
-    def _has_real_fault(self) -> bool:
-        return any(not finding.newer_unicode for finding in self._by_fault.values())
+    def _can_afford(self, first: Witness, compared: int, is_new: bool) -> bool:
+        """Until the check has failed, all is examined: anything might be what fails it."""
+        if self._thorough or all(finding.newer_unicode for finding in self.new()):
+            return True
+        if first.mismatch.loses_the_process and not is_new:  # each trial costs a new start
+            return len(self._comparer.fatal) < MOST_EXAMPLES
+        return self._trials.count < (FREE_TRIALS + compared) * (FOR_NEW_SORTS if is_new else 1)
 
-    def _without_recent_characters(self, mismatch: Mismatch) -> Mismatch:
-        """Keep a difference of Unicode versions from hiding a real fault in the same text."""
-        if mismatch.problem == "differs" and (recent := recent_characters(mismatch.text)):
-            older = mismatch.text.translate(dict.fromkeys(map(ord, recent)))
-            return self._comparer.one(older, mismatch.call) or mismatch
-        return mismatch
+    def _examine(self, shrinking: Shrinking, source: str) -> Finding:
+        first = shrinking.witness
+        if not self._happens_again(first):
+            return self._file_unrepeatable(first, source)
+        for witness in shrinking.steps():
+            if (finding := self._by_witness.get(witness.key)) and finding.known:
+                return finding
+        witness = shrinking.witness
+        if first.mismatch.problem == "hangs" and not self._happens_again(witness):
+            *_, witness = Shrinking(first, self._trials, hasty=False).steps()  # it was only slow
+        if not (finding := self._by_witness.get(witness.key)):
+            fault = diagnose(witness, self._comparer.judge, self._trials)
+            finding = self._file(witness, fault, source, known=self._is_known(witness, fault))
+        if first.mismatch.loses_the_process:
+            finding.repeatable = True  # each trial that failed was followed by a new process
+        return finding
 
-    def _look_of(self, mismatch: Mismatch) -> Hashable:
-        """Sum up, in classes of characters, the place where the two results first part."""
-        expected, actual = mismatch.expected, mismatch.actual
-        if isinstance(actual, Failure):
-            # Each fatal text that is known spares the search restarts, so a few more are sought.
-            known = min(len(self._comparer.fatal_texts), MOST_EXAMPLES)
-            return mismatch.call, actual.problem, gist(actual), known
-        at = next(i for i in count() if expected[i : i + 1] != actual[i : i + 1])
-        sides = [side[at : at + 2] for side in (expected, actual)]
-        shapes = [tuple(map(self._shape, side)) for side in sides]
-        return mismatch.call, bool(recent_characters(mismatch.text)), *shapes
+    def _is_known(self, witness: Witness, fault: Fault) -> bool:
+        return fault in self.open_faults or _cause(witness, fault) in self._known_causes
 
-    def _shape(self, token: int | str) -> Hashable:
-        anatomy = self._comparer.judge.anatomy
-        if isinstance(token, int):
-            if anatomy.piece(token) is None or token in self._comparer.judge.tokenizer.special_ids:
-                return anatomy.piece(token)
-            token = anatomy.surface(token).decode(errors="replace")
-        return tuple(name for name, _ in groupby(map(class_of, token)))
+    def _happens_again(self, witness: Witness) -> bool:
+        again = self._trials.afresh(witness.mismatch.case, witness.mismatch.call)
+        return any(alike(each, witness) for each in again)
+
+    def _keep_unfinished(self, witness: Witness, source: str) -> Finding | None:
+        """A half-shrunk input that is like a finding's is probably that fault once more."""
+        others = (each for f in self._by_fault.values() for each in f.witnesses.values())
+        if any(e.mismatch.call == witness.mismatch.call and alike(e, witness) for e in others):
+            self.unexamined += 1
+            return None
+        fault = diagnose(witness, self._comparer.judge)
+        finding = self._file(witness, fault, source, known=self._is_known(witness, fault))
+        finding.shrunk = len(finding.witnesses) > 1
+        return finding
+
+    def _file_unrepeatable(self, witness: Witness, source: str) -> Finding:
+        """Stale state spoils texts in every way, so their look says nothing of the fault."""
+        fault = Fault(witness.mismatch.call, witness.mismatch.problem, UNREPEATABLE)
+        finding = self._by_fault.setdefault((fault, False), Finding(fault, source, shrunk=False))
+        finding.witnesses[witness.key] = witness
+        finding.repeatable = False
+        return finding
+
+    def _file(self, witness: Witness, fault: Fault, source: str, known: bool) -> Finding:
+        finding = self._by_fault.setdefault((fault, known), Finding(fault, source, known))
+        finding.witnesses[witness.key] = witness
+        self._by_witness[witness.key] = finding
+        if witness.mismatch.loses_the_process and witness.mismatch.case:
+            self._comparer.fatal.add(witness.mismatch.case)
+        return finding
 
 
-def _unrepeatable(finding: Finding) -> Finding:
-    """Stale state spoils texts in every way, so the look of the ids says nothing of the fault."""
-    mismatch = finding.mismatch
-    finding.fault = Fault(
-        mismatch.call, mismatch.problem, "texts that it gets right at other times"
-    )
-    finding.repeatable = False
-    return finding
+def _cause(witness: Witness, fault: Fault) -> Hashable:
+    """Two shrunk texts have one cause if they differ only in the plain letters that fill them.
+
+    That does not hold for merging, where each letter counts.
+    """
+    case = witness.mismatch.case
+    telling = frozenset(case) - FILLERS if isinstance(case, str) and fault.stage != "merge" else ()
+    return (fault, telling) if telling else witness.key

@@ -3,6 +3,10 @@
 from collections import Counter
 from dataclasses import dataclass
 
+from .baseline.file import Entry
+from .baseline.replay import Gone
+from .cases import Call
+from .diagnosis import Fault
 from .findings import Finding
 from .judge import Judge
 from .settings import Settings
@@ -10,7 +14,7 @@ from .settings import Settings
 WHY_SKIPPED = {
     "refused": "that the reference refuses",
     "surrogates": "with surrogates that cannot be sent to the candidate",
-    "avoided": "that hold a text known to kill or hang the candidate",
+    "avoided": "that hold an input known to kill or hang the candidate",
     "too_long": "too long for the time that was left",
 }
 
@@ -21,8 +25,18 @@ class Result:
     judge: Judge
     candidate_name: str | None
     """What the candidate calls itself."""
-    decodes: bool
+    calls: list[Call]
+    """Those that it offers."""
     findings: list[Finding]
+    """Those that fail the check."""
+    known: list[Finding]
+    """Those that the baseline has."""
+    accepted: list[Finding]
+    """Those that go into a new baseline, and so fail nothing."""
+    baseline: list[Entry]
+    open_faults: set[Fault]
+    """Those that the baseline accepts on any input."""
+    gone: list[Gone]
     ignored: int
     """Mismatches that come from a newer Unicode version, if they were to be left out."""
     unexamined: int
@@ -34,6 +48,10 @@ class Result:
     """The sources that the user asked for and that the search did not get to the end of."""
     seconds: float
     stopped_by: BaseException | None
+
+    @property
+    def decodes(self) -> bool:
+        return "decode" in self.calls
 
     @property
     def candidate(self) -> str:

@@ -9,6 +9,8 @@ from typing import Any
 from ..reference.finding import find_source
 from ..reference.fork_safety import lazy
 from ..reference.formats.model_file import PathLike
+from .candidates.llama_cpp import LLAMA_CPP
+from .cases import Case
 from .inputs.corpus import corpus_files
 
 DEFAULT_SECONDS = 20.0
@@ -24,6 +26,7 @@ class Settings:
     loading: Mapping[str, Any] = field(default_factory=dict, repr=False)
     """The other keywords for `load`. They may hold the Hub's token."""
     parse_special: bool = False
+    add_special: bool = False
     seconds: float | None = None
     inputs: int | None = None
     seed: int = 0
@@ -31,7 +34,9 @@ class Settings:
     exhaustive: bool = False
     ignore_unicode_version: bool = False
     timeout: float = DEFAULT_TIMEOUT
-    only: str | None = None
+    only: Case | None = None
+    baseline: PathLike | None = None
+    writes_baseline: bool = False
 
     def __post_init__(self) -> None:
         if not isinstance(self.model, str | os.PathLike):
@@ -45,13 +50,19 @@ class Settings:
                 raise ValueError(f"{name} must be more than 0, not {value!r}")
         if self.only is not None and (self.corpus or self.exhaustive):
             raise ValueError(
-                "`only` checks one text, so it cannot go with `corpus` or `exhaustive`"
+                "`only` checks one input, so it cannot go with `corpus` or `exhaustive`"
+            )
+        if self.only is not None and self.writes_baseline:
+            raise ValueError(
+                "`only` checks one input, which is too little to write a baseline from"
             )
 
     @lazy
     def files_read(self) -> list[PathLike]:
         source = find_source(self.model, kind=self.kind, **self.loading)
-        return [*corpus_files(self.corpus), *source.paths]
+        named = isinstance(self.against, str) and self.against.startswith(LLAMA_CPP)
+        gguf = [str(self.against).removeprefix(LLAMA_CPP)] if named else []
+        return [*corpus_files(self.corpus), *source.paths, *gguf]
 
     @property
     def time_limit(self) -> float:

@@ -1,14 +1,22 @@
-"""Shrinking a text for as long as it still fails: first fewer characters, then plainer ones.
+"""Shrinking an input for as long as it still fails: first to fewer items, then to plainer ones.
 
 Plainer characters make the different texts that one fault spoils end up alike.
 
->>> *_, smallest = shrink("Jackdaws: 42 of them", lambda text: sum(map(str.isdigit, text)) > 1)
+>>> def has_two_digits(text):
+...     return sum(map(str.isdigit, text)) > 1
+>>> *_, smallest = shrink("Jackdaws: 42 of them", has_two_digits, plainer_texts)
 >>> smallest
 '00'
 """
 
 import unicodedata
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
+from itertools import chain
+from typing import TypeVar
+
+from .cases import Case
+
+Input = TypeVar("Input", str, tuple[int, ...])
 
 PLAIN = "as .'0A\n\té中"
 """Stand-ins, the plainest first."""
@@ -16,11 +24,15 @@ SHORT = 12
 MOST_PLACES = 48
 
 
-def shrink(text: str, fails: Callable[[str], bool]) -> Iterator[str]:
-    """Yield ever simpler failing texts, so that the caller can stop at any time."""
-    tried = {hash(text)}
+def shrink(
+    case: Input,
+    fails: Callable[[Input], bool],
+    plainer: Callable[[Input], Iterator[Input]] | None = None,
+) -> Iterator[Input]:
+    """Yield ever simpler failing inputs, so that the caller can stop at any time."""
+    tried = {hash(case)}
 
-    def first_failing(proposals: Iterator[str]) -> str | None:
+    def first_failing(proposals: Iterator[Input]) -> Input | None:
         for proposal in proposals:
             if hash(proposal) not in tried:
                 tried.add(hash(proposal))
@@ -28,31 +40,43 @@ def shrink(text: str, fails: Callable[[str], bool]) -> Iterator[str]:
                     return proposal
         return None
 
-    size = len(text)
+    size = len(case)
     while True:
         if size:
-            simpler = first_failing(_without(text, size))
+            simpler = first_failing(_without(case, size))
             size = size // 2 if simpler is None else min(size, len(simpler))
-        elif (simpler := first_failing(_last_steps(text))) is None:
-            return
+        else:
+            simpler = first_failing(chain(_without_any(case), plainer(case) if plainer else ()))
+            if simpler is None:
+                return
         if simpler is not None:
-            yield (text := simpler)
+            yield (case := simpler)
 
 
-def _without(text: str, size: int) -> Iterator[str]:
-    """Yield the text less each substring of this size, or less some of them if there are many."""
-    starts = range(0, len(text), size)
+def _without(case: Input, size: int) -> Iterator[Input]:
+    """Yield the input less each stretch of this size, or less some of them if there are many."""
+    starts = range(0, len(case), size)
     for start in starts[:: 1 + len(starts) // MOST_PLACES]:
-        yield text[:start] + text[start + size :]
-    yield text[:-size]
+        yield case[:start] + case[start + size :]
+    yield case[:-size]
 
 
-def _last_steps(text: str) -> Iterator[str]:
-    if len(text) <= SHORT:
-        for size in range(len(text), 0, -1):
-            yield from (text[:at] + text[at + size :] for at in range(len(text) - size + 1))
-    else:
-        yield from _without(text, 1)
+def _without_any(case: Input) -> Iterator[Input]:
+    if len(case) > SHORT:
+        yield from _without(case, 1)
+        return
+    for size in range(len(case), 0, -1):
+        yield from (case[:at] + case[at + size :] for at in range(len(case) - size + 1))
+
+
+def plainer_ids(stand_ins: Sequence[int], ids: tuple[int, ...]) -> Iterator[tuple[int, ...]]:
+    """`stand_ins` has the plainest first."""
+    for at, id_ in enumerate(ids[:SHORT]):
+        for plain in stand_ins[: stand_ins.index(id_) if id_ in stand_ins else None]:
+            yield (*ids[:at], plain, *ids[at + 1 :])
+
+
+def plainer_texts(text: str) -> Iterator[str]:
     distinct = [*dict.fromkeys(text)][:MOST_PLACES]
     if len(distinct) > 1:  # a limit on length shows in a run of anything
         yield from (plain * len(text) for plain in _plainer(min(distinct, key=rank)))
@@ -79,6 +103,8 @@ def rank(character: str) -> tuple[int, ...]:
     )
 
 
-def complexity(text: str) -> tuple[int, list[tuple[int, ...]]]:
-    """Order texts from the simplest."""
-    return len(text), sorted(map(rank, text), reverse=True)
+def complexity(case: Case) -> tuple[object, ...]:
+    """Order inputs from the simplest. A text is easier to read than ids."""
+    if isinstance(case, str):
+        return False, len(case), sorted(map(rank, case), reverse=True), case
+    return True, len(case), case

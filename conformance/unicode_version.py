@@ -5,14 +5,14 @@ candidate may be behind them, as Python's own tables often are, or ahead.
 """
 
 import unicodedata
+from functools import lru_cache
 from itertools import accumulate, pairwise
 
 import regex
 
 from ..reference.unicode.properties import ranges_of
 from ..reference.unicode.ranges import contains
-from .compare import Mismatch
-from .judge import Judge
+from .anatomy import Anatomy
 
 NEVER_ASSIGNED = "\U0010ffff"
 ASSIGNED = regex.compile(r"\P{Cn}")
@@ -34,6 +34,7 @@ def recent_characters(text: str) -> list[str]:
     return [c for c in sorted(set(text)) if not c.isascii() and _is_recent(c)]
 
 
+@lru_cache(maxsize=1 << 14)
 def _is_recent(character: str) -> bool:
     in_python = unicodedata.category(character) != "Cn"
     in_frozen = not contains(ranges_of("Cn"), character)
@@ -45,20 +46,19 @@ def _old_twin(character: str) -> str:
     return next(fitting, character)
 
 
-def comes_from_newer_unicode(mismatch: Mismatch, judge: Judge) -> bool:
+def comes_from_newer_unicode(text: str, actual: list[int], anatomy: Anatomy) -> bool:
     """Say whether the reference would agree with the candidate, if they knew the same characters.
 
     For that a recent character is split as an unassigned one, or else as an old one of its class.
     """
-    anatomy = judge.anatomy
-    if not anatomy.has_unicode_classes or mismatch.call != "encode":
+    if not anatomy.has_unicode_classes:
         return False
-    text = anatomy.normalize(mismatch.text)
+    text = anatomy.normalize(text)
     recent = recent_characters(text)
     for group in [recent, *recent] if recent else []:
         for stand_ins in [NEVER_ASSIGNED] * len(group), map(_old_twin, group):
             masked = text.translate(dict(zip(map(ord, group), stand_ins, strict=True)))
             cuts = accumulate(map(len, anatomy.split(masked)), initial=0)
-            if anatomy.merge([text[start:end] for start, end in pairwise(cuts)]) == mismatch.actual:
+            if anatomy.merge([text[start:end] for start, end in pairwise(cuts)]) == actual:
                 return True
     return False

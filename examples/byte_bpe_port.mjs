@@ -41,6 +41,20 @@ class Tokenizer {
     return words.flatMap((word) => this.merge(word)).map((piece) => this.ids.get(piece));
   }
 
+  // Each id's start and end in the text, in the units of a JavaScript string.
+  spans(text) {
+    const owners = [];
+    for (const { 0: character, index } of text.matchAll(/./gsu)) {
+      for (const _ of Buffer.from(character)) owners.push([index, index + character.length]);
+    }
+    let done = 0;
+    return this.encode(text).map((id) => {
+      const start = owners[done][0];
+      done += this.pieces.get(id).length;
+      return [start, owners[done - 1][1]];
+    });
+  }
+
   merge(word) {
     let pieces = Array.from(Buffer.from(word), (byte) => ALPHABET[byte]);
     for (;;) {
@@ -73,11 +87,13 @@ function answer(request) {
     case "start":
       if (process.argv.length !== 3) return { error: "usage: node byte_bpe_port.mjs FOLDER" };
       tokenizer = new Tokenizer(process.argv[2]);
-      return { protocol: 1, name: "the JavaScript example", decode: true };
+      return { protocol: 1, name: "the JavaScript example", decode: true, spans: "utf-16" };
     case "encode":
       return { ids: tokenizer.encode(request.text) };
     case "decode":
       return { text: tokenizer.decode(request.ids) };
+    case "spans":
+      return { spans: tokenizer.spans(request.text) };
     default:
       return { error: `unknown op ${request.op}` };
   }

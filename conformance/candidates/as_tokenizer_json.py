@@ -12,10 +12,10 @@ from ...reference.algorithms.normalize import SPACE_MARK, Normalizer
 from ...reference.formats.tokenizer_json.writer import describe
 from ...reference.formats.tokenizer_json.writer.equivalents import every_merge
 from ...reference.patterns import Pattern
-from ...reference.pipeline import AddedTokens, Pipeline, Template, decoders, normalizers
+from ...reference.pipeline import AddedTokens, Pipeline, decoders, normalizers
 from ...reference.pipeline.models import BpeModel, Model, ScoredBpeModel, UnigramModel
 from ...reference.pipeline.normalizers import SentencePieceNormalizer
-from ...reference.pipeline.pre_tokenizers import ByteLevel, Split
+from ...reference.pipeline.pre_tokenizers import ByteLevel, Split, patterns
 
 
 def has_counterparts(pipeline: Pipeline) -> bool:
@@ -28,9 +28,11 @@ def has_counterparts(pipeline: Pipeline) -> bool:
 
 
 def tokenizer_json(pipeline: Pipeline) -> dict[str, Any]:
-    pipeline = replace(pipeline, template=Template(), post_processors=())
+    pipeline = replace(pipeline, post_processors=())
     match pipeline.normalizers, pipeline.pre_tokenizers:
         case (), (Split() as split, ByteLevel()):
+            # A file's ByteLevel has GPT-2's pattern built in, and some libraries know no other.
+            split = Split(patterns.WELL_KNOWN.get(split.pattern.source, split.pattern))
             pipeline = replace(pipeline, pre_tokenizers=(split, ByteLevel()))
         case (SentencePieceNormalizer(settings),), ():
             vocab = pipeline.model.vocab

@@ -1,18 +1,21 @@
 """The tokenizer under test, kept in a child process so that nothing it does can end the run."""
 
 from collections.abc import Iterator, Sequence
+from typing import Any
 
+from ..cases import Call
 from ..clock import Clock
+from ..judge import SPAN_UNITS
 from .child import Child, Program
 from .protocol import (
+    Answer,
     CandidateError,
     Failure,
     Message,
-    Value,
+    Request,
     answer_to,
     line_of,
     read_reply,
-    request_for,
 )
 
 WARM_UP_PATIENCE = 5.0
@@ -35,23 +38,26 @@ class Candidate:
         self.name = str(about["name"]) if about.get("name") else None
         self.decodes = about.get("decode") is True
         self.takes_surrogates = about.get("surrogates") is True
+        self.span_unit: str | None = _span_unit(about)
+        """What its spans count, if it offers any."""
 
-    def ask(
-        self, values: Sequence[Value], patience: float, clock: Clock
-    ) -> Iterator[Value | Failure]:
-        """Encode each text and decode each list of ids. Ends early if the child is lost."""
+    def offers(self, call: Call) -> bool:
+        return {"encode": True, "decode": self.decodes, "spans": bool(self.span_unit)}[call]
+
+    def ask(self, requests: Sequence[Request], patience: float, clock: Clock) -> Iterator[Answer]:
+        """Yield the answer to each. Ends early if the child is lost."""
         if self._child is None:
             self._start(clock)
         child = self._child
         assert child is not None
-        child.send(b"".join(line_of(request_for(value)) for value in values))
-        unanswered = len(values)
+        child.send(b"".join(line_of(request.message()) for request in requests))
+        unanswered = len(requests)
         try:
-            for value in values:
+            for op, given in requests:
                 self.silence = Clock()
-                reply = _reply(child, patience + len(value) * PATIENCE_PER_CHARACTER, clock)
+                reply = _reply(child, patience + len(given) * PATIENCE_PER_CHARACTER, clock)
                 self.silence = None
-                answer = reply if isinstance(reply, Failure) else answer_to(value, reply)
+                answer = reply if isinstance(reply, Failure) else answer_to(op, reply)
                 if isinstance(answer, Failure) and answer.problem != "raises":
                     self.stop()
                     yield answer
@@ -80,6 +86,11 @@ class Candidate:
                     f'the candidate must answer "start" with "protocol": '
                     f"{self._greeting['protocol']}, but answered {about!r:.80}"
                 )
+            if _span_unit(about) not in (None, *SPAN_UNITS):
+                raise CandidateError(
+                    f'"spans" in the reply to "start" must be true, false or one of '
+                    f"{', '.join(SPAN_UNITS)}, but is {about['spans']!r:.40}"
+                )
             if self._warms_up and not self._warm_up(child, clock):
                 self._warms_up = False
                 self.stop()
@@ -91,9 +102,13 @@ class Candidate:
 
     def _warm_up(self, child: Child, clock: Clock) -> bool:
         """Let it load what it loads on first use, which must not pass for a hang."""
-        child.send(line_of(request_for("a")))
+        child.send(line_of(Request("encode", "a").message()))
         reply = _reply(child, WARM_UP_PATIENCE, clock)
         return not isinstance(reply, Failure) or reply.problem == "raises"
+
+
+def _span_unit(about: Message) -> Any:
+    return SPAN_UNITS[0] if about.get("spans") is True else about.get("spans") or None
 
 
 def _reply(child: Child, patience: float, clock: Clock) -> Message | Failure:

@@ -11,11 +11,12 @@ from ..judge import Judge
 from .candidate import Candidate
 from .child import Program
 from .host import Calls, calls_of, serve
+from .llama_cpp import LLAMA_CPP, gguf_file, llama_cpp
 from .peer_models import peers_for
-from .peers import PEERS
+from .peers import PEERS, Flags
 from .protocol import VERSION, CandidateError
 
-CHOICES = f"fast, {', '.join(PEERS)}, py:MODULE:NAME and cmd:PROGRAM ARGS"
+CHOICES = f"fast, {', '.join(PEERS)}, llama.cpp:FILE, py:MODULE:NAME and cmd:PROGRAM ARGS"
 # A silent program has most often forgotten to flush. Python is most often importing torch.
 PROGRAM_START_SECONDS = 10.0
 PYTHON_START_SECONDS = 60.0
@@ -24,6 +25,8 @@ PYTHON_START_SECONDS = 60.0
 def start(against: object, judge: Judge, timeout: float) -> Candidate:
     """`against` is a name from `CHOICES`, a function from text to ids, or a tokenizer."""
     greeting = {"op": "start", "protocol": VERSION, "model": judge.model, **judge.describe()}
+    if not judge.add_special:  # the first programs of version 1 were greeted without it
+        del greeting["add_special"]
     program = _program(against, judge)
     patience = PYTHON_START_SECONDS if callable(program) else PROGRAM_START_SECONDS
     return Candidate(program, greeting, max(patience, timeout))
@@ -55,21 +58,29 @@ def _set_up(against: object, judge: Judge) -> Callable[[], Calls]:
         if not module or not name:
             raise CandidateError(f"{against!r} must have the form py:MODULE:NAME")
         return partial(_imported, module, name)
+    printed = [judge.pipeline.fragment_of(id_) for id_ in judge.pipeline.special_ids]
+    flags = Flags(judge.parse_special, judge.add_special, skip_special="" in printed)
+    if against.startswith(LLAMA_CPP):
+        return partial(llama_cpp, gguf_file(against), flags)
     if against not in PEERS:
         raise CandidateError(f"{against!r} is not a candidate; the choices are {CHOICES}")
     peers = peers_for(judge.pipeline, {**judge.source.folder, **judge.files})
     if against not in peers:
         others = ", ".join(["fast", *peers, "py:…"])
         raise CandidateError(f"{against} cannot read a {judge.kind} model; use {others} or cmd:…")
-    return partial(peers[against], judge.parse_special)
+    return partial(peers[against], flags)
 
 
 def _fast(judge: Judge) -> Calls:
     from ... import fast
 
     tokenizer = fast.Tokenizer(*judge.source)
-    encode = partial(tokenizer.encode, parse_special=judge.parse_special)
-    return Calls(encode, tokenizer.decode, f"tokenmirror.fast {metadata.version('tokenmirror')}")
+    return Calls(
+        lambda text: tokenizer.encode(text, **judge.flags),
+        tokenizer.decode,
+        f"tokenmirror.fast {metadata.version('tokenmirror')}",
+        lambda text: tokenizer.spans(text, **judge.flags),
+    )
 
 
 def _imported(module: str, name: str) -> Calls:

@@ -16,6 +16,8 @@ class Calls:
     encode: Callable[[str], Any]
     decode: Callable[[list[int]], Any] | None = None
     name: str | None = None
+    spans: Callable[[str], Any] | None = None
+    span_unit: str = "characters"
 
 
 def calls_of(tokenizer: object) -> Calls:
@@ -23,7 +25,13 @@ def calls_of(tokenizer: object) -> Calls:
     if isinstance(tokenizer, type):
         raise CandidateError(f"{tokenizer.__name__} is a class; give an instance of it")
     if not isinstance(tokenizer, str) and callable(encode := getattr(tokenizer, "encode", None)):
-        return Calls(encode, getattr(tokenizer, "decode", None))
+        spans = getattr(tokenizer, "spans", None)
+        return Calls(
+            encode,
+            getattr(tokenizer, "decode", None),
+            spans=spans if callable(spans) else None,
+            span_unit=getattr(tokenizer, "span_unit", Calls.span_unit),
+        )
     if callable(tokenizer):
         return Calls(tokenizer)
     raise CandidateError(
@@ -43,8 +51,8 @@ def serve(set_up: Callable[[], Calls], requests: BinaryIO, replies: BinaryIO) ->
     except BaseException as error:
         send({"error": _describe(error)})
         return
-    decodes = calls.decode is not None
-    send({"protocol": VERSION, "name": calls.name, "decode": decodes, "surrogates": True})
+    offers = {"decode": calls.decode is not None, "spans": bool(calls.spans) and calls.span_unit}
+    send({"protocol": VERSION, "name": calls.name, **offers, "surrogates": True})
     for line in requests:
         try:
             send(_answer(calls, json.loads(line)))
@@ -55,11 +63,14 @@ def serve(set_up: Callable[[], Calls], requests: BinaryIO, replies: BinaryIO) ->
 def _answer(calls: Calls, request: Message) -> Message:
     if request["op"] == "encode":
         return {"ids": _plain_ids(calls.encode(request["text"]))}
+    if request["op"] == "spans":
+        assert calls.spans is not None
+        return {"spans": _plain_spans(calls.spans(request["text"]))}
     assert calls.decode is not None
     text = calls.decode(request["ids"])
     if not isinstance(text, str | bytes):
         raise TypeError(f"decode must return text, but returned {text!r:.60}")
-    return {"text": text.decode(errors="replace") if isinstance(text, bytes) else text}
+    return {"bytes": list(text)} if isinstance(text, bytes) else {"text": text}
 
 
 def _plain_ids(result: Any) -> list[int]:
@@ -75,6 +86,13 @@ def _plain_ids(result: Any) -> list[int]:
     except TypeError:
         pass
     raise TypeError(f"encode must return ids, but returned {result!r:.60}")
+
+
+def _plain_spans(result: Any) -> list[tuple[int, int]]:
+    try:
+        return [(operator.index(start), operator.index(end)) for start, end in result]
+    except (TypeError, ValueError):
+        raise TypeError(f"spans must return pairs, but returned {result!r:.60}") from None
 
 
 def _describe(error: BaseException) -> str:

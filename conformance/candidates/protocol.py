@@ -2,13 +2,24 @@
 
 import json
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
+
+from ...reference.pipeline import Span
+from ..cases import Call
 
 VERSION = 1
 
 Message = dict[str, Any]
-Value = list[int] | str
-"""A text to encode or ids to decode, or what came of either."""
+Value = list[int] | str | list[Span]
+"""What comes of `encode`, of `decode` and of `spans`."""
+
+
+class Request(NamedTuple):
+    op: Call
+    given: str | list[int]
+
+    def message(self) -> Message:
+        return {"op": self.op, "ids" if self.op == "decode" else "text": self.given}
 
 
 @dataclass(frozen=True)
@@ -19,6 +30,10 @@ class Failure:
     message: str
 
 
+Answer = Value | bytes | Failure
+"""`decode` may give bytes, and so leave open what becomes of a broken character."""
+
+
 class CandidateError(ValueError):
     """The candidate could not be set up, so nothing can be said about its ids."""
 
@@ -26,12 +41,6 @@ class CandidateError(ValueError):
 def line_of(message: Message) -> bytes:
     # ASCII, so that no reader's idea of an encoding or of a line end matters.
     return json.dumps(message).encode() + b"\n"
-
-
-def request_for(value: Value) -> Message:
-    if isinstance(value, str):
-        return {"op": "encode", "text": value}
-    return {"op": "decode", "ids": value}
 
 
 def read_reply(line: bytes) -> Message | Failure:
@@ -47,14 +56,31 @@ def read_reply(line: bytes) -> Message | Failure:
     return reply
 
 
-def answer_to(value: Value, reply: Message) -> Value | Failure:
-    """Take the result out of the reply to `request_for(value)`."""
-    if isinstance(value, str):
-        ids = reply.get("ids")
-        if isinstance(ids, list) and all(type(id_) is int for id_ in ids):
-            return ids
-        return Failure("garbles", f'"ids" is not a list of integers in {json.dumps(reply):.80}')
-    text = reply.get("text")
-    if isinstance(text, str):
+def answer_to(op: Call, reply: Message) -> Answer:
+    """Take the result out of a reply."""
+    if op == "encode":
+        return reply["ids"] if are_integers(reply.get("ids")) else _lacks(reply, "ids")
+    if op == "spans":
+        spans = reply.get("spans")
+        if isinstance(spans, list) and all(are_integers(s) and len(s) == 2 for s in spans):
+            return [(start, end) for start, end in spans]
+        return _lacks(reply, "spans")
+    if isinstance(text := reply.get("text"), str):
         return text
-    return Failure("garbles", f'"text" is not a string in {json.dumps(reply):.80}')
+    if are_integers(reply.get("bytes")) and all(0 <= byte < 256 for byte in reply["bytes"]):
+        return bytes(reply["bytes"])
+    return _lacks(reply, "bytes" if "bytes" in reply else "text")
+
+
+def are_integers(value: object) -> bool:
+    return isinstance(value, list) and all(type(each) is int for each in value)
+
+
+def _lacks(reply: Message, key: str) -> Failure:
+    wanted = {
+        "ids": "a list of integers",
+        "spans": "a list of pairs of integers",
+        "text": "a string",
+        "bytes": "a list of integers from 0 to 255",
+    }
+    return Failure("garbles", f'"{key}" is not {wanted[key]} in {json.dumps(reply):.80}')

@@ -1,14 +1,16 @@
-"""The texts to try, the most telling first."""
+"""The inputs to try, the most telling first."""
 
 from collections.abc import Iterator, Sequence
+from itertools import chain
 from pathlib import Path
 
+from ..cases import Case
 from ..golden import golden_texts
 from ..judge import Judge
-from . import characters, from_model, generated
+from . import characters, from_model, generated, ids
 from .corpus import corpus_texts
 
-Sources = dict[str, Iterator[str]]
+Sources = dict[str, Iterator[Case]]
 
 TURN_SIZE = 3000
 COST_PER_TEXT = 30
@@ -25,11 +27,11 @@ def sources_for(
     """Return each source of texts by its name. Each has its own most telling texts first."""
     pieces = list(judge.anatomy.examples.values())
     golden = sorted(golden_texts().values(), key=len)
-    sources = {
+    sources: Sources = {
         "corpus": corpus_texts(corpus),
         "short": characters.short_texts(),
         "golden": (text for text in golden if len(text) < LONG),
-        "special": from_model.special([*judge.tokenizer.special_tokens]),
+        "special": from_model.special([*judge.anatomy.added_tokens.values()]),
         "classes": characters.classes_in_context(),
         "pieces": from_model.pieces(pieces),
         "competing": from_model.competing(pieces),
@@ -43,7 +45,17 @@ def sources_for(
     return {name: texts for name, texts in sources.items() if not left_out.get(name)}
 
 
-def in_turns(sources: Sources) -> Iterator[tuple[str, list[str]]]:
+def id_sources_for(judge: Judge, groups: ids.Groups, seed: int) -> Sources:
+    """Return the sources of ids, which only a candidate that decodes is given."""
+    texts = chain(golden_texts().values(), generated.random_texts(seed, ()))
+    return {
+        "single ids": ids.single_ids(groups),
+        "slices": ids.slices(judge, texts, seed),
+        "random ids": ids.random_ids(groups, seed),
+    }
+
+
+def in_turns(sources: Sources) -> Iterator[tuple[str, list[Case]]]:
     """Give the sources their shares of the time, and remove each when its last text is dealt with.
 
     The shares go by size and not by the clock, so every run has the same order.

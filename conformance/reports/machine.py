@@ -2,14 +2,16 @@
 
 import json
 from importlib import metadata
+from typing import Any
 from xml.etree import ElementTree
 
 from ..candidates.protocol import Failure
+from ..cases import as_json
 from ..findings import Finding
 from ..result import WHY_SKIPPED, Result
 from .reproduce import reproduce
-from .spelling import quoted, visible
-from .text import details, summary, title
+from .spelling import visible
+from .text import details, full_title, notes, spelled, summary, title
 
 VERSION = 1
 
@@ -26,6 +28,7 @@ def json_report(result: Result) -> str:
         "candidate": result.candidate,
         "candidate_name": result.candidate_name,
         "decodes": result.decodes,
+        "spans": "spans" in result.calls,
         "seed": result.settings.seed,
         "seconds": round(result.seconds, 3),
         "compared": result.compared.total(),
@@ -36,28 +39,43 @@ def json_report(result: Result) -> str:
         "unexamined": result.unexamined,
         "unfinished": result.unfinished,
         "mismatches": [_entry(finding, result) for finding in result.findings],
+        "known": [_entry(finding, result) for finding in (*result.known, *result.accepted)],
+        "gone": [
+            {"title": name, "call": record.call, "input": as_json(record.case)}
+            for name, record in result.gone
+        ],
     }
     return json.dumps(report, indent=1) + "\n"
 
 
 def _entry(finding: Finding, result: Result) -> dict[str, object]:
     mismatch = finding.mismatch
-    expected, actual = mismatch.expected, mismatch.actual
+    case, judge = mismatch.case, result.judge
+    expected: Any = mismatch.expected
+    actual: Any = None if isinstance(mismatch.actual, Failure) else mismatch.actual
+    has_ids = mismatch.call == "encode"
     return {
         "text": mismatch.text,
+        "ids": None if has_ids else judge.ids(case) if isinstance(case, str) else list(case),
+        "input": as_json(case),
         "expected": expected,
-        "actual": None if isinstance(actual, Failure) else actual,
+        "actual": actual,
         "stage": finding.fault.stage,
         "problem": finding.fault.problem,
-        "title": title(finding),
-        "error": actual.message if isinstance(actual, Failure) else None,
-        "expected_pieces": result.judge.pieces(expected) if isinstance(expected, list) else None,
-        "actual_pieces": result.judge.pieces(actual) if isinstance(actual, list) else None,
+        "title": title(finding.fault),
+        "how": finding.fault.how or None,
+        "error": mismatch.actual.message if isinstance(mismatch.actual, Failure) else None,
+        "expected_pieces": judge.pieces(expected) if has_ids else None,
+        "actual_pieces": judge.pieces(actual) if has_ids and actual is not None else None,
         "newer_unicode": finding.newer_unicode,
+        "flag": finding.flag and "--" + finding.flag.replace("_", "-"),
+        "notes": notes(finding, result),
         "minimal": finding.minimal,
         "repeatable": finding.repeatable,
         "count": finding.count,
-        "examples": finding.examples,
+        "examples": [example for example in finding.examples if isinstance(example, str)],
+        "example_ids": [example for example in finding.examples if isinstance(example, tuple)],
+        "unshrunk": list(map(as_json, finding.unshrunk)),
         "source": finding.source,
         "reproduce": reproduce(finding, result),
     }
@@ -73,15 +91,23 @@ def junit_report(result: Result) -> str:
         return ElementTree.SubElement(suite, "testcase", classname="tokenmirror.check", name=title)
 
     for finding in result.findings:
-        message = quoted(finding.mismatch.text)
-        failure = ElementTree.SubElement(case(title(finding)), "failure", message=message)
+        message = spelled(finding.mismatch.case)
+        failure = ElementTree.SubElement(
+            case(full_title(finding.fault)), "failure", message=message
+        )
         failure.text = details(finding, result)
+    excused = [*result.known, *result.accepted]
+    for finding in excused:
+        ElementTree.SubElement(
+            case(full_title(finding.fault)), "skipped", message="in the baseline"
+        )
     if result.error:
         ElementTree.SubElement(case("conforms"), "error", message=visible(result.error))
     elif result.conforms:
         case("conforms")
     suite.set("tests", str(len(suite)))
     suite.set("failures", str(len(result.findings)))
+    suite.set("skipped", str(len(excused)))
     suite.set("errors", "1" if result.error else "0")
     ElementTree.SubElement(suite, "system-out").text = "\n".join(summary(result))
     ElementTree.indent(root)

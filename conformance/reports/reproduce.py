@@ -17,6 +17,7 @@ def reproduce(finding: Finding, result: Result) -> str:
         "corrected": settings.corrected,
         **{name: value for name, value in settings.loading.items() if name != "token"},
         "parse_special": settings.parse_special,
+        "add_special": settings.add_special,
         "timeout": settings.timeout if settings.timeout != DEFAULT_TIMEOUT else False,
     }
     if finding.repeatable is False:  # it needs the whole search before it
@@ -27,7 +28,7 @@ def reproduce(finding: Finding, result: Result) -> str:
             "corpus": [str(path) for path in settings.corpus] or False,
         }
     else:
-        options["only"] = finding.mismatch.text
+        options["only"] = finding.mismatch.case
     options = {
         name: value for name, value in options.items() if value is not False and value is not None
     }
@@ -41,5 +42,5 @@ def reproduce(finding: Finding, result: Result) -> str:
             if isinstance(item, Mapping):
                 words.append(json.dumps(dict(item), default=int))
             elif item is not True:
-                words.append(as_argument(str(item)) if name == "only" else str(item))
+                words.append(as_argument(finding.mismatch.case) if name == "only" else str(item))
     return " ".join(map(shell_word, words))

@@ -14,6 +14,9 @@ from collections.abc import Iterator
 
 import regex
 
+from ..candidates.protocol import are_integers
+from ..cases import Case
+
 RUN = re.compile(r"(.{1,4}?)\1{23,}", re.DOTALL)
 # Printable to Python, and yet blank, or drawn on top of whatever comes before.
 UNSEEN = regex.compile(r"[\p{M}\p{Default_Ignorable_Code_Point}\u2800]")
@@ -54,20 +57,24 @@ def character_names(text: str, most: int = 4) -> str:
     return ", ".join(f"U+{ord(c):04X} {unicodedata.name(c, '')}".strip() for c in odd[:most])
 
 
-def as_argument(text: str) -> str:
+def as_argument(text: Case) -> str:
     """Return JSON for `--only`, with long runs folded so that they fit on a command line."""
+    if not isinstance(text, str):
+        return json.dumps(text)
     parts = [unit if times == 1 else [unit, times] for unit, times in _runs(text)]
     folded = any(isinstance(part, list) for part in parts)
     written = json.dumps(parts if folded else text)
     return written.replace("'", r"\u0027").replace("\x7f", r"\u007f")
 
 
-def from_argument(argument: str) -> str:
-    """Read a JSON string, or a list of strings and of pairs of a string and a count."""
+def from_argument(argument: str) -> Case:
+    """Read a JSON string, a list of ids, or a list of strings and of pairs with a count."""
     try:
         value = json.loads(argument)
     except (ValueError, RecursionError):
         value = None
+    if value and are_integers(value):
+        return tuple(value)
     text = ""
     for part in value if isinstance(value, list) else [value]:
         match part:
@@ -77,7 +84,8 @@ def from_argument(argument: str) -> str:
                 text += unit * times
             case _:
                 raise ValueError(
-                    f"""--only takes JSON, such as '"a\\n"' or '[["=", 300]]', not {argument:.60}"""
+                    f"""--only takes JSON, such as '"a\\n"', '[["=", 300]]' or ids, """
+                    f"as in '[35, 100]', not {argument:.60}"
                 )
     return text
 

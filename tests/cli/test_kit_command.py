@@ -27,6 +27,9 @@ def right(text):
 def wrong(text):
     return right(text.replace("'s\\n", ""))
 
+def worse(text):
+    return wrong(text.replace("中", ""))
+
 def interrupted(text):
     if text == "中":
         os.kill(os.getppid(), int(os.environ["SIGNAL"]))
@@ -89,6 +92,20 @@ def test_a_mismatch_gives_status_1_both_files_and_a_line_that_reproduces_it(fold
     assert again.stdout.splitlines()[:7] == done.stdout.splitlines()[:7]
 
 
+def test_a_baseline_passes_what_it_knows_fails_the_rest_and_tells_what_has_gone(folder, check_here):
+    assert check_here("wrong", *QUICK, "--write-baseline", "b.json").returncode == 0
+    known = check_here("wrong", *QUICK, "--baseline", "b.json", "--junit", "r.xml")
+    assert (known.returncode, "but for 1 known difference" in known.stdout) == (0, True)
+    assert len(ElementTree.parse(folder / "r.xml").findall("*/testcase/skipped")) == 1
+    worse = check_here("worse", *QUICK, "--baseline", "b.json", "--json", "r.json")
+    report = json.loads((folder / "r.json").read_bytes())
+    texts = [[entry["text"] for entry in report[key]] for key in ("mismatches", "known")]
+    assert (worse.returncode, texts) == (1, [["中"], ["'s\n"]])
+    right = check_here("right", *QUICK, "--baseline", "b.json", "--write-baseline", "b.json")
+    assert (right.returncode, """Gone, on "'s\\n":""" in right.stdout) == (0, True)
+    assert json.loads((folder / "b.json").read_bytes())["known"] == []
+
+
 def test_the_report_survives_an_ascii_terminal():
     done = check("wrong", *QUICK, env=os.environ | {"PYTHONIOENCODING": "ascii"})
     assert (done.returncode, rb"[\u010a]" in done.stdout) == (1, True)
@@ -110,6 +127,15 @@ def test_a_report_named_dash_is_all_that_is_printed(folder, check_here):
         (("--json", "missing/r.json"), "there is no folder missing"),
         (("--json", "r", "--junit", "./r"), "name the same file"),
         (("--json", "my model/vocab.json"), "also an input"),
+        (("--only", "[97]"), "the candidate does not decode"),
+        (("--baseline", "missing.json"), "missing.json: No such file"),
+        (("--baseline", "my model/vocab.json"), "is not a baseline"),
+        (("--baseline", "port.py", "--json", "port.py"), "also an input"),
+        (("--write-baseline", "my model/vocab.json"), "also an input"),
+        (("--write-baseline", "r", "--json", "r"), "name the same file"),
+        (("--write-baseline", "r", "--only", '"a"'), "too little to write a baseline"),
+        (("--against", "llama.cpp:port.py"), "port.py is not a GGUF file"),
+        (("--against", "llama.cpp:port.py", "--json", "port.py"), "also an input"),
         (("--corpus", ".", "--junit", "port.py"), "also an input"),
     ],
     ids=lambda value: " ".join(value) if isinstance(value, tuple) else "",
@@ -126,13 +152,14 @@ def test_an_interrupted_check_still_reports(folder, ending):
     (folder / "tab.txt").write_text("a\tb")
     done = check(
         "interrupted",
-        *(*QUICK, "--corpus", "tab.txt", "--json", "r.json"),
+        *(*QUICK, "--corpus", "tab.txt", "--json", "r.json", "--write-baseline", "b.json"),
         env=os.environ | {"SIGNAL": str(ending.value)},
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # a job may ignore it
     )
     report = json.loads((folder / "r.json").read_bytes())
     assert (done.returncode, report["error"]) == (1, "the check was interrupted")
     assert [entry["text"] for entry in report["mismatches"]] == ["\t"]
+    assert not (folder / "b.json").exists()
 
 
 def test_progress_shows_on_a_terminal_and_stays_out_of_the_report():

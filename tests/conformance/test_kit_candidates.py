@@ -97,7 +97,7 @@ def test_a_fault_is_still_found_beside_a_python_mishap(model, mishap, problem):
 
 def test_a_failing_decode_is_told_from_a_failing_encode(model):
     ascii_only = SimpleNamespace(encode=utf8, decode=lambda ids: bytes(ids).decode("ascii"))
-    assert found(search(ascii_only, model)) == [("decode", "raises", "é")]
+    assert found(search(ascii_only, model, inputs=1200)) == [("decode", "raises", "é")]
 
 
 def test_a_hang_that_outlasts_the_search_is_no_pass(model):

@@ -7,6 +7,8 @@ from types import SimpleNamespace
 import hf_files
 import pytest
 from kit import found, search
+from paired_faults import save_model
+from rank_files import small_model
 from scenarios import ROOT
 
 from tokenmirror import fast
@@ -36,7 +38,7 @@ def c_dictionary():
 @pytest.mark.parametrize("switched", [False, True], ids=["plain", "corrected-special"])
 @pytest.mark.parametrize("kind", DEMO_OF)
 def test_fast_conforms_on_the_demos(kind, switched):
-    options = {"corrected": switched, "parse_special": switched}
+    options = {"corrected": switched, "parse_special": switched, "add_special": switched}
     assert_conforms("fast", DEMO_OF[kind], kind=kind, **options, **SEARCH)
 
 
@@ -54,7 +56,12 @@ def test_the_sources_conform(original, models):
     vocab, merges = gpt2 / "vocab.json", gpt2 / "merges.txt"
     curated = original("ByteBPEProcessor").load_from_files(vocab=vocab, merges=merges)
     both_ways = SimpleNamespace(encode=curated.encode_as_ids, decode=curated.decode_from_ids)
-    assert_conforms(both_ways, gpt2, kind="byte-bpe", **SEARCH)
+    # It raises on half a character, and so does its mirror. `load` gives U+FFFD.
+    [broken] = search(both_ways, gpt2, kind="byte-bpe", **SEARCH).findings
+    assert (broken.fault[:3], broken.mismatch.expected) == (
+        ("decode", "raises", "UnicodeDecodeError"),
+        "\ufffd",
+    )
     sapnous = original("SapnousTokenizer", repaired=True)(str(vocab), str(merges))
     assert_conforms(sapnous.encode, gpt2, kind="sapnous", **SEARCH)
     # This source raises on an empty text, where the reference departs from it on purpose.
@@ -79,7 +86,7 @@ def test_a_tokenizer_json_conforms_and_its_stages_add_up(shape, tmp_path):
     path = hf_files.save(hf_files.SHAPES[shape](), tmp_path)
     options = {"inputs": 400, "timeout": 60, "ignore_unicode_version": True}
     assert_conforms("fast", path, **options)
-    assert_conforms("tokenizers", path, parse_special=True, **options)
+    assert_conforms("tokenizers", path, parse_special=True, add_special=True, **options)
     judge = Judge(path, parse_special=True)
     for text in [*(t for t in golden_texts().values() if len(t) < 200), "a</s> [SEP]<tool>Zé"]:
         if stages := judge.trace(text):
@@ -113,8 +120,41 @@ def test_a_peer_is_set_up_from_the_model(peer, model, parse_special):
 
 
 @pytest.mark.no_sanitizer
+def test_a_peer_adds_the_template_or_says_that_it_cannot():
+    for peer in "sentencepiece", "tokenizers", "fastokens":
+        assert_conforms(peer, "demo-spm", add_special=True, only="It's a fox.", timeout=60)
+    with pytest.raises(ValueError, match="gigatoken adds no special tokens here; leave out"):
+        assert_conforms("gigatoken", "demo-spm", add_special=True)
+
+
+@pytest.mark.no_sanitizer
+@pytest.mark.parametrize(("peer", "flags"), [("fastokens", []), ("gigatoken", ["parse_special"])])
+def test_a_peer_reads_special_tokens_as_it_is_told_or_the_finding_says_so(peer, flags):
+    text = "It's a 🦊.<|endoftext|>"
+    assert_conforms(peer, "demo-bpe", only=text, parse_special=True, timeout=60)
+    assert [finding.flag for finding in search(peer, "demo-bpe", only=text).findings] == flags
+
+
+@pytest.mark.no_sanitizer
+def test_fastokens_is_set_up_from_a_rank_file(tmp_path, monkeypatch):
+    monkeypatch.undo()  # the judges that are kept go by their options, and these hold a dict
+    options = small_model("tiktoken", tmp_path)
+    assert_conforms("fastokens", tmp_path, only="a <|x=y|>", parse_special=True, **options)
+
+
+@pytest.mark.transformers  # whose environment is the one that has 0.2x
+@pytest.mark.torch
+@pytest.mark.parametrize("algorithm", ["bpe", "wordpiece", "unigram"])
+def test_the_older_tokenizers_is_held_to_its_own_offsets(algorithm, tmp_path):
+    result = search("tokenizers", save_model(algorithm, tmp_path), add_special=True, inputs=150)
+    assert (result.calls[-1], found(result)) == ("spans", [])
+
+
+@pytest.mark.no_sanitizer
 def test_tokenizers_is_set_up_from_a_sentencepiece_model(models):
-    assert_conforms("tokenizers", models / "llama2", **SEARCH)
+    # That format decodes <unk> and broken bytes in its own way. No text meets them.
+    findings = search("tokenizers", models / "llama2", **SEARCH).findings
+    assert {(f.fault.stage, type(f.mismatch.case)) for f in findings} == {("decode", tuple)}
     assert_conforms("tokenizers", models / "t5", only="  Ｔhe  ﬁrst fox ", timeout=60)
 
 
@@ -134,18 +174,18 @@ def test_transformers_is_set_up_from_the_model(models, model):
 
 @pytest.mark.no_sanitizer
 @pytest.mark.parametrize(
-    ("peer", "model", "kind", "text"),
+    ("peer", "model", "kind", "text", "inputs"),
     [
-        ("kitoken", "gpt2", "byte-bpe", "\n's"),
-        ("tokie", "gpt2", "byte-bpe", "\t's"),
-        ("rjieba", "cpm2", "cpm", "a.a"),
+        ("kitoken", "gpt2", "byte-bpe", "\n's", 100),
+        ("tokie", "gpt2", "byte-bpe", "\t's", 1100),
+        ("rjieba", "cpm2", "cpm", "a.a", 1200),
     ],
 )
-def test_a_real_difference_is_found_unaided(models, monkeypatch, peer, model, kind, text):
+def test_a_real_difference_is_found_unaided(models, monkeypatch, peer, model, kind, text, inputs):
     pytest.importorskip(peer)
     monkeypatch.chdir(ROOT / "scripts")
     monkeypatch.setenv("PEER_MODEL", str(models / model))
-    result = search(f"py:peer_adapters:{peer}", models / model, kind=kind, inputs=1200)
+    result = search(f"py:peer_adapters:{peer}", models / model, kind=kind, inputs=inputs)
     assert ("split", text) in [(f.fault.stage, f.mismatch.text) for f in result.findings]
 
 

@@ -25,7 +25,7 @@ FAULTS = [
     ("demo-bpe", "special tokens parsed", "split", "<|endoftext|>"),
     ("demo-bpe", "composed accents", "normalize", "\u2000"),
     ("demo-bpe", "text ends at NUL", "normalize", "\0"),
-    ("demo-bpe", "pieces decoded one by one", "decode", "\x85"),
+    ("demo-bpe", "pieces decoded one by one", "decode", "\xa0"),
     ("demo-cpm", "no HMM", "split", ".."),
     ("demo-cpm", "decimals cut at the point", "split", "0.0"),
     ("demo-cpm", "words of at most 100", "merge", "a" * 101),
@@ -33,7 +33,6 @@ FAULTS = [
     ("demo-cpm", "no space filter", "normalize", "a a"),
     ("demo-cpm", "prefixes joined in decoding", "decode", "aa"),
     ("demo-spm", "no dummy prefix", "normalize", "a"),
-    ("demo-spm", "spaces collapsed", "normalize", " "),
     ("demo-spm", "no byte fallback", "merge", "\n"),
     ("demo-spm", "ties to the right", "merge", "  "),
     ("demo-spm", "decoding squeezes spaces", "decode", "  "),
@@ -79,3 +78,11 @@ def test_two_faults_are_two_findings():
     port = ByteBpePort("demo-bpe", "no look-ahead after spaces")
     result = search(lambda text: port.encode(text.replace("\0", "")), "demo-bpe", inputs=INPUTS)
     assert {finding.mismatch.text for finding in result.findings} == {"  a", "\0"}
+
+
+def test_collapsing_is_told_from_the_trimming_that_comes_with_it():
+    result = search(SentencePiecePort("demo-spm", "spaces collapsed"), "demo-spm")
+    assert [(f.mismatch.text, f.fault.how) for f in result.findings] == [
+        (" ", "drops whitespace at an end"),
+        ("  ", "drops spaces"),
+    ]

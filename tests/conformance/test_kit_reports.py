@@ -3,12 +3,14 @@
 import ast
 import json
 import subprocess
+from types import SimpleNamespace
 from xml.etree import ElementTree
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from kit import search, utf8, write_model
+from scenarios import ROOT
 
 from tokenmirror.conformance import assert_conforms
 from tokenmirror.conformance.reports.machine import json_report, junit_report
@@ -40,7 +42,7 @@ def test_the_report_aligns_both_tokenizations(model):
     def port(text):
         return merged(text, b"bc", b"ab") if "\xa0abc" in text else merged(text, b"ab", b"bc")
 
-    lines = text_report(search(port, model, only="say\xa0abc!")).splitlines()
+    lines = text_report(search(port, model, only="\xa0abc")).splitlines()
     assert lines[1:8] == [
         r'   text       "\xa0abc"',
         "              U+00A0 NO-BREAK SPACE",
@@ -52,12 +54,16 @@ def test_the_report_aligns_both_tokenizations(model):
     ]
 
 
-def test_the_json_report_of_a_mismatch(model):
-    report = json.loads(json_report(search(merging_bc, model, only="tabs")))
+def test_the_json_report_of_a_mismatch(model, tmp_path):
+    (tmp_path / "a.txt").write_text("tabs")
+    report = json.loads(
+        json_report(search(merging_bc, model, corpus=[tmp_path / "a.txt"], inputs=1))
+    )
     [entry] = report["mismatches"]
     assert (report["format"], report["version"]) == ("tokenmirror-check", 1)
     assert (report["conforms"], report["compared"]) == (False, 1)
     assert (entry["text"], entry["stage"]) == ("ab", "merge")
+    assert entry["unshrunk"] == ["tabs"]
     assert (entry["expected"], entry["expected_pieces"]) == ([256], ["ab"])
     assert (entry["actual"], entry["actual_pieces"]) == ([97, 98], ["a", "b"])
 
@@ -105,3 +111,29 @@ def test_a_shell_hands_each_word_on_unchanged():
     words = [AWKWARD.replace("\0", ""), "it's $HOME *", "雨", as_argument(AWKWARD)]
     line = " ".join(["printf '%s\\0'", *map(shell_word, words)])
     assert subprocess.check_output(["bash", "-c", line]).decode().split("\0")[:-1] == words
+
+
+def test_a_report_keeps_every_key_of_version_1_and_its_value(model):
+    old = json.loads((ROOT / "tests/stored/check-version-1.json").read_bytes())
+    new = json.loads(json_report(search(merging_bc, model, only="ab")))
+    [old_entry], [new_entry] = old.pop("mismatches"), new["mismatches"]
+    free = {"tokenmirror", "seconds", "model", "candidate", "reproduce"}
+    for was, now in (old, new), (old_entry, new_entry):
+        assert all(type(now[key]) is type(was[key]) for key in was)
+        assert all(now[key] == was[key] for key in was.keys() - free)
+
+
+def test_a_finding_on_ids_names_them_in_every_report(model):
+    port = SimpleNamespace(encode=utf8, decode=lambda ids: bytes(ids).decode(errors="ignore"))
+    result = search(port, model, only=(97, 228))
+    assert text_report(result).splitlines()[1:5] == [
+        "   ids        97 228",
+        "   pieces     [a] [ä]",
+        '   reference  "a\ufffd"',
+        '   candidate  "a"',
+    ]
+    [entry] = json.loads(json_report(result))["mismatches"]
+    assert (entry["input"], entry["text"], entry["example_ids"]) == ([97, 228], "a\ufffd", [[184]])
+    assert 'message="[97, 228]"' in junit_report(result)
+    with pytest.raises(AssertionError, match=r"ids +97 228"):
+        eval(entry["reproduce"], {"assert_conforms": assert_conforms, "candidate": port})

@@ -109,8 +109,8 @@ def test_the_seconds_bound_the_shrinking_too(model, monkeypatch):
     text = "".join(map(chr, range(0x4E00, 0x4F00)))
     result = search(lambda t: utf8(t)[:300], model, only=text, inputs=None, seconds=0.3)
     [finding] = result.findings
-    assert not finding.minimal
-    assert 100 < len(finding.mismatch.text) <= len(text)
+    assert not finding.shrunk
+    assert 100 < len(finding.witness.mismatch.text) <= len(text)
     assert result.seconds < 0.31
 
 

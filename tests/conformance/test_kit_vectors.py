@@ -104,3 +104,20 @@ def test_the_model_is_not_written_over(model):
     before = (model / "vocab.json").read_bytes()
     done = run("vectors", "--model", model, "-o", model / "vocab.json")
     assert (done.returncode, (model / "vocab.json").read_bytes()) == (2, before)
+
+
+def test_the_template_spans_and_decodings_are_sentencepieces(models):
+    import sentencepiece
+
+    oracle = sentencepiece.SentencePieceProcessor(str(models / "llama2" / "tokenizer.model"))
+    done = run("vectors", "-m", models / "llama2", "--add-special", "--count", 350, "-o", "-")
+    header, vectors = read(done.stdout.decode())
+    assert header["add_special"] is True
+    for vector in vectors:
+        assert vector["ids"] == oracle.encode(vector["text"], add_bos=True)
+        assert len(vector["spans"]) == len(vector["ids"])
+        assert vector["decoding"]["decoded"] == oracle.decode(vector["decoding"]["ids"])
+    assert next(v["spans"] for v in vectors if v["text"] == "a中") == [[0, 0], [0, 1], [1, 2]]
+    decodings = [vector["decoding"] for vector in vectors]
+    assert any("\ufffd" in each["decoded"] for each in decodings)
+    assert any(oracle.eos_id() in each["ids"] and len(each["ids"]) > 1 for each in decodings)

@@ -1,6 +1,7 @@
 """A program that speaks the kit's protocol, for a model whose ids are a text's bytes.
 
-Its argument names a way to misbehave: at the start, or on each text that holds `1.`.
+Its argument names a way to misbehave: at the start, or on each text that holds `1.`. After
+`spans` come the unit that it claims for them, and the one that it counts.
 """
 
 import json
@@ -20,6 +21,7 @@ def start(request):
         print("Welcome!")
     return {
         "refuses the model": {"error": "cannot read " + request["kind"]},
+        "spans": {"protocol": 1, "decode": True, "spans": sys.argv[2:] and sys.argv[2]},
         "speaks version 2": {"protocol": 2},
         "tells the greeting": {"protocol": 1, "name": json.dumps(request)},
     }.get(HABIT, {"protocol": 1, "decode": True, "from a later version": True})
@@ -46,12 +48,23 @@ def encode(text):
     }.get(HABIT, {"ids": ids})
 
 
+def spans(text):
+    def length(part):
+        in_bytes, in_units = len(part.encode()), len(part.encode("utf-16-le")) // 2
+        return {"utf-8": in_bytes, "utf-16": in_units}.get(sys.argv[3], len(part))
+
+    places = [at for at, character in enumerate(text) for _ in character.encode()]
+    return {"spans": [[length(text[:at]), length(text[: at + 1])] for at in places]}
+
+
 def answer(request):
+    if request["op"] == "spans":
+        return spans(request["text"])
     if request["op"] == "start":
         return start(request)
     if request["op"] == "encode":
         return encode(request["text"])
-    return {"text": bytes(request["ids"]).decode()}
+    return {"text": bytes(request["ids"]).decode(errors="replace")}
 
 
 for line in sys.stdin:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from tokenmirror.conformance.inputs.ids import groups_of
 from tokenmirror.conformance.judge import Judge
 from tokenmirror.conformance.search import check
 from tokenmirror.conformance.settings import Settings
@@ -46,11 +47,21 @@ def found(result):
 @cache
 def _remembering_judge(model, **options):
     judge = Judge(model, **options)
-    judge.ids = cache(judge.ids)
+    judge.ids, judge.spans = cache(judge.ids), cache(judge.spans)
+    decoded = cache(judge.decoded)
+    judge.decoded = lambda ids: decoded(tuple(ids))
     return judge
+
+
+_remembered_groups = cache(groups_of)
+
+
+def keep_judges(monkeypatch):
+    """Searches of one model try the same texts, so the reference need answer only once."""
+    monkeypatch.setattr("tokenmirror.conformance.search.Judge", _remembering_judge)
+    monkeypatch.setattr("tokenmirror.conformance.search.groups_of", _remembered_groups)
 
 
 @pytest.fixture
 def one_judge_a_model(monkeypatch):
-    """Searches of one model try the same texts, so the reference need answer only once."""
-    monkeypatch.setattr("tokenmirror.conformance.search.Judge", _remembering_judge)
+    keep_judges(monkeypatch)

@@ -1,0 +1,1 @@
+"""Baselines: the differences that a port knows of, so that only new ones fail its check."""
