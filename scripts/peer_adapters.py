@@ -7,7 +7,9 @@ Each is made when it is asked for, from the model in the variable PEER_MODEL:
 """
 
 import os
+from functools import partial
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any
 
 
@@ -21,13 +23,19 @@ def __getattr__(name: str) -> object:
 def _kitoken(model: Path) -> Any:
     from kitoken import Kitoken
 
-    return Kitoken.from_tokenizers_file(str(model / "tokenizer.json"))
+    tokenizer = Kitoken.from_tokenizers_file(str(model / "tokenizer.json"))
+    return SimpleNamespace(encode=tokenizer.encode, decode=lambda ids: tokenizer.decode(ids, True))
 
 
 def _tokie(model: Path) -> Any:
     from tokie import Tokenizer
 
-    return Tokenizer.from_json(str(model / "tokenizer.json"))
+    tokenizer = Tokenizer.from_json(str(model / "tokenizer.json"))
+    encode = partial(tokenizer.encode, add_special_tokens=False)
+    # Its `decode` gives None for a broken character.
+    return SimpleNamespace(
+        encode=encode, decode=lambda ids: tokenizer.decode(ids) or tokenizer.decode_bytes(ids)
+    )
 
 
 def _rjieba(model: Path) -> Any:
@@ -38,4 +46,4 @@ def _rjieba(model: Path) -> Any:
     from tokenmirror.reference import load
 
     jieba.cut = lambda text, **_: rjieba.cut(text)
-    return load(model)
+    return load(model).encode
