@@ -146,7 +146,8 @@ def test_fastokens_is_set_up_from_a_rank_file(tmp_path, monkeypatch):
 @pytest.mark.torch
 @pytest.mark.parametrize("algorithm", ["bpe", "wordpiece", "unigram"])
 def test_the_older_tokenizers_is_held_to_its_own_offsets(algorithm, tmp_path):
-    result = search("tokenizers", save_model(algorithm, tmp_path), add_special=True, inputs=150)
+    fast.load(save_model(algorithm, tmp_path)).save(tmp_path / "saved")  # as 0.2x can read it
+    result = search("tokenizers", tmp_path / "saved", add_special=True, inputs=150)
     assert (result.calls[-1], found(result)) == ("spans", [])
 
 
