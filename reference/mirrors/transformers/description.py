@@ -11,10 +11,11 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from ...algorithms.added_tokens import AddedToken
+from ...algorithms.byte_alphabet import USED_BY_UTF8
 from ...formats.folder.settings import FLAGS
 from ...formats.model_file import ModelFile
 from ...formats.tokenizer_json.decoders import read_decoders
-from ...formats.tokenizer_json.models import BYTES_OF_UTF8, hidden_entries, read_model
+from ...formats.tokenizer_json.models import hidden_entries, read_model
 from ...formats.tokenizer_json.node import Node
 from ...formats.tokenizer_json.normalizers import read_normalizers
 from ...formats.tokenizer_json.patterns import read_pattern
@@ -78,7 +79,7 @@ def _check_bpe(node: Node, model: BpeModel, on_bytes: bool) -> None:
     if any(affixes) and not model.fallback.unknown:
         raise node.unsupported("an affix and no unknown piece")
     falls_back = node.fields.get("byte_fallback") and any(p in model.vocab for p in BYTE_PIECES)
-    if falls_back and (any(affixes) or (on_bytes and not model.vocab.keys() >= set(BYTES_OF_UTF8))):
+    if falls_back and (any(affixes) or (on_bytes and not model.vocab.keys() >= set(USED_BY_UTF8))):
         raise node.unsupported("byte_fallback with an affix or with ByteLevel")
 
 
