@@ -195,8 +195,10 @@ class EncodingMirror:
 
     def decode(self, tokens: Sequence[int], errors: str = "replace") -> str:
         if errors == "replace" and isinstance(tokens, list) and not self._stand_ins:
-            with suppress(ValueError, TypeError):  # for which `decode_bytes` has tiktoken's errors
+            try:  # `suppress` would take longer than to decode a few ids
                 return self._engine.decode(tokens, (float,))
+            except (ValueError, TypeError):
+                pass  # `decode_bytes` has tiktoken's errors
         return self.decode_bytes(tokens).decode(errors=errors)
 
     def decode_bytes(self, tokens: Sequence[int]) -> bytes:
