@@ -1,6 +1,7 @@
 """What `TokenmirrorTokenizer.from_pretrained` finds in a folder, and who reads it."""
 
 import os
+import warnings
 from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
@@ -64,7 +65,20 @@ def opened_by_transformers(
     if file and isinstance(tokenizer, transformers.TokenizersBackend):
         with suppress(ValueError):  # a component in Python, of which accelerating will warn
             keep_file_ids(tokenizer, file, keywords, config)
+    is_decided = file or {*config, *keywords} & {"tokenizer_class", "add_bos_token"}
+    if not is_decided and _leaves_out_its_bos(tokenizer):
+        warnings.warn(
+            f"{place} names no tokenizer class, so transformers starts no text with "
+            f"{tokenizer.bos_token}; give add_bos_token, or a kind for the ids that `load` gives",
+            stacklevel=3,
+        )
     return tokenizer
+
+
+def _leaves_out_its_bos(tokenizer: Any) -> bool:
+    """transformers' general class does so for a lone SentencePiece model, such as Llama 2's."""
+    is_general = type(tokenizer) is transformers.TokenizersBackend
+    return is_general and tokenizer.bos_token_id not in (None, *tokenizer.encode(""))
 
 
 def _saved_class(stamp: Any, place: Place) -> Any:

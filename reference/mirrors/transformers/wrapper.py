@@ -223,6 +223,15 @@ class Wrapper(TokenizersBackend, _AlsoSlow):  # type: ignore[misc]
 
     batch_decode = batch_decode
 
+    def _encode_plus(self, text: Any, *arguments: Any, **kwargs: Any) -> Any:
+        """Like a slow tokenizer, it also takes ids in the place of a text, and frames them."""
+        first = text
+        while isinstance(first, list | tuple) and first:
+            first = first[0]
+        if isinstance(first, int) and first is not text:
+            return PreTrainedTokenizer._encode_plus(self, text, *arguments, **kwargs)
+        return super()._encode_plus(text, *arguments, **kwargs)
+
     def _decode(self, token_ids: Any, skip_special_tokens: bool = False, **kwargs: Any) -> str:
         if skip_special_tokens and self._wraps and isinstance(token_ids, list):
             # A tokenizer.json's EOS need not be special.

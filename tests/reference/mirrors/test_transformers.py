@@ -130,6 +130,19 @@ def test_what_a_slow_tokenizer_has_still_works(wrapper, tmp_path):
     options = {"return_special_tokens_mask": True}
     assert wrapped.prepare_for_model(*sides, **options).data == wrapped(*TEXTS[:2], **options).data
     assert wrapped(*TEXTS[:2]).token_type_ids[-1] == 1
+    assert wrapped.encode(*sides) == wrapped.encode(*TEXTS[:2])
+    wrapped.pad_token = wrapped.convert_ids_to_tokens(0)
+    assert wrapped(sides, padding=True).data == wrapped(TEXTS[:2], padding=True).data
+
+
+def test_a_lone_sentencepiece_model_loses_its_bos_with_a_warning(wrapper, transformers, tmp_path):
+    [model] = (DEMOS / "demo-spm").glob("*.model")
+    (tmp_path / "tokenizer.model").write_bytes(model.read_bytes())
+    with pytest.warns(UserWarning, match="starts no text with <s>"):
+        ours = wrapper.from_pretrained(tmp_path)
+    assert ours.encode("so") == transformers.AutoTokenizer.from_pretrained(tmp_path).encode("so")
+    for option in {"add_bos_token": True}, {"kind": "sentencepiece"}:
+        assert wrapper.from_pretrained(tmp_path, **option).encode("so")[0] == 1
 
 
 def test_settings_for_a_model_of_ours_are_applied_and_saved_or_else_named(wrapper, tmp_path):
