@@ -244,6 +244,12 @@ class Caller(random.Random):
         return self.choices(makers, [4, 3, 3, 1])[0]()
 
 
+def even_when_short():
+    """Within this, our engine also takes the calls that the backend would finish sooner."""
+    limits = "FEWEST_CHARACTERS", "FEWEST_CHARACTERS_WITH_OFFSETS", "FEWEST_IDS"
+    return patch.multiple(accelerated, **dict.fromkeys(limits, 0))
+
+
 def differences(ours, theirs, seed, calls, changes=3):
     """Yield a line for each call that differs. Both tokenizers are changed on the way."""
     caller = Caller(seed, theirs)
@@ -254,7 +260,8 @@ def differences(ours, theirs, seed, calls, changes=3):
         call = caller.change() if number in change_at else caller.call()
         expected = attempt(lambda call=call: plain(call(theirs)))
         # Where there is a result, our engine must give it, and may not leave that to theirs.
-        with patch.object(accelerated, "REFUSALS", ()) if expected[0] else nullcontext():
+        strict = patch.object(accelerated, "REFUSALS", ()) if expected[0] else nullcontext()
+        with strict, even_when_short():
             found = attempt(lambda call=call: plain(call(ours)))
         if found != expected and expected[1] != ACCIDENT:
             given = [cell.cell_contents for cell in call.__closure__]

@@ -3,10 +3,21 @@
 Such a tokenizer hands its texts to a `tokenizers.Tokenizer` of version 0.23, its *backend*.
 
     backend.py       takes over that object's encoding and decoding
-    accelerated.py   keeps up with a backend that transformers built, which description.py reads
-    own_model.py     makes a backend for a model that only tokenmirror reads
-    departures.py    keeps the ids of a tokenizer.json from which a class would depart
     sequences.py     the texts of one call, encoded
     layout.py        truncation, the template and padding, by the rules of 0.23
     encoding.py      the rows that come back
+
+For a backend that transformers built:
+
+    accelerate.py    puts ours into a tokenizer
+    description.py   reads the backend into a Pipeline
+    accelerated.py   keeps up with later changes, some of which assignments.py reports
+    surfaces.py      the tokens that 0.23 spells as their text
+    openings.py      the texts that only 0.23 can start rightly
+
+For `TokenmirrorTokenizer`, which is in wrapper.py:
+
+    loading.py       decides whether transformers or `load` reads a folder
+    departures.py    keeps the ids of a tokenizer.json from which a class would depart
+    own_model.py     makes a backend for a model that only tokenmirror reads
 """

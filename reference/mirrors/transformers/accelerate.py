@@ -1,6 +1,6 @@
 """Putting our backend into one of transformers' tokenizers.
 
-Only that object changes. It gets the backend as an attribute, so that pickles and copies have it.
+It gets the backend as an attribute, so that pickles and copies have it.
 """
 
 import warnings
@@ -17,7 +17,6 @@ from .own_model import OwnModel
 AnyTokenizer = TypeVar("AnyTokenizer")
 
 BACKEND = "_tokenmirror_backend"
-OWN_METHODS = "batch_decode", "__reduce_ex__"
 
 
 def accelerate_with(backend_type: type[Accelerated], tokenizer: AnyTokenizer) -> AnyTokenizer:
@@ -50,6 +49,13 @@ def _take_over(backend_type: type[Accelerated], tokenizer: Any) -> str | None:
     return None
 
 
+def decode(tokenizer: Any, token_ids: Any, skip_special_tokens: bool = False, **kwargs: Any) -> Any:
+    """transformers looks at the type of every id, which takes longer than decoding."""
+    if type(token_ids) is list and token_ids and type(token_ids[0]) is int:
+        return tokenizer._decode(token_ids, skip_special_tokens, **kwargs)
+    return PreTrainedTokenizerBase.decode(tokenizer, token_ids, skip_special_tokens, **kwargs)
+
+
 def batch_decode(
     tokenizer: Any,
     sequences: Any,
@@ -57,13 +63,17 @@ def batch_decode(
     clean_up_tokenization_spaces: bool | None = None,
     **kwargs: Any,
 ) -> list[str]:
-    """transformers looks twice at the type of every id, which takes far longer than decoding."""
+    """Like `decode`, it spares the look at every id, which transformers takes twice here."""
     options = kwargs | {
         "skip_special_tokens": skip_special_tokens,
         "clean_up_tokenization_spaces": clean_up_tokenization_spaces,
     }
     rows = sequences.tolist() if getattr(sequences, "ndim", None) == 2 else sequences
-    is_plain = getattr(tokenizer.decode, "__func__", None) is PreTrainedTokenizerBase.decode
+    # The function behind a bound method, or behind a partial one.
+    function = getattr(tokenizer.decode, "__func__", None) or getattr(
+        tokenizer.decode, "func", None
+    )
+    is_plain = function in (PreTrainedTokenizerBase.decode, decode)
     if is_plain and isinstance(rows, list | tuple):
         rows = [row.tolist() if getattr(row, "ndim", None) == 1 else row for row in rows]
         if all(isinstance(row, list) for row in rows):
@@ -72,14 +82,22 @@ def batch_decode(
 
 
 def _give_own_methods(tokenizer: Any) -> None:
-    if type(tokenizer).batch_decode is PreTrainedTokenizerBase.batch_decode:
-        methods = partial(batch_decode, tokenizer), partial(_reduce, tokenizer)
-        vars(tokenizer).update(zip(OWN_METHODS, methods, strict=True))
+    """A method that a class or a user has replaced stays theirs."""
+    kind, own = type(tokenizer), vars(tokenizer)
+    own.setdefault("__reduce_ex__", partial(_reduce, tokenizer))
+    if kind.batch_decode is PreTrainedTokenizerBase.batch_decode:
+        own.setdefault("batch_decode", partial(batch_decode, tokenizer))
+    if (kind.decode, kind._decode) == (PreTrainedTokenizerBase.decode, TokenizersBackend._decode):
+        own.setdefault("decode", partial(decode, tokenizer))
 
 
 def _reduce(tokenizer: Any, protocol: int) -> tuple[Any, ...]:
     """A copy must have methods that are bound to itself."""
-    state = {name: value for name, value in vars(tokenizer).items() if name not in OWN_METHODS}
+    state = {
+        name: value
+        for name, value in vars(tokenizer).items()
+        if not (isinstance(value, partial) and value.func in (decode, batch_decode, _reduce))
+    }
     return blank_tokenizer, (type(tokenizer),), state
 
 

@@ -13,17 +13,20 @@ import tokenizers
 from ...engine import Engine
 from ...formats.model_file import ModelFile
 from ...pickling import check_stamp, stamped
+from .assignments import assignments, count_assignments
 from .backend import Backend
 from .description import (
     ReadModel,
     is_byte_level,
     read_backend_model,
     read_pipeline,
+    samples,
     special_tokens_of,
     state_of,
 )
 from .layout import Template
 from .openings import OpensDifferentlyError, may_open_differently, opens_alike
+from .sequences import TRACED
 from .surfaces import SequencesWithSurfaces
 
 MIRRORED_VERSION = "0.23."
@@ -38,6 +41,11 @@ MODEL_OPTIONS = {
 MAP_TRIAL = "Aßﬁ～\u200b\x01\t"
 """Each of SentencePiece's character maps makes something else of this."""
 REFUSALS = TypeError, ValueError, LookupError, OverflowError
+
+# Our calls have a fixed cost in Python. Below these sizes, the backend has finished sooner.
+FEWEST_CHARACTERS = 80
+FEWEST_CHARACTERS_WITH_OFFSETS = 512
+FEWEST_IDS = 48
 
 
 class CannotRunError(ValueError):
@@ -69,6 +77,10 @@ class Accelerated(Backend):
         check_stamp(state)
         self.take_over()
 
+    def take_over(self) -> None:
+        super().take_over()
+        count_assignments(self.host)
+
     def check(self) -> None:
         """Raise CannotRunError now, and not in the first call."""
         self.engine()
@@ -98,8 +110,9 @@ class Accelerated(Backend):
     def _state(self) -> object:
         host = self.host
         try:
+            normalizer = assignments(host, "normalizer"), _brief_state(host.normalizer)
             others = state_of(host.pre_tokenizer), state_of(host.decoder)
-            return self._additions, self._model_state(), _brief_state(host.normalizer), others
+            return self._additions, self._model_state(), normalizer, others
         except ValueError as error:
             raise CannotRunError(error) from None
 
@@ -107,7 +120,7 @@ class Accelerated(Backend):
         """To compare the whole vocabulary would take as long as to encode a book."""
         model, size = self.host.model, self.host.get_vocab_size(False)
         options = [getattr(model, name) for name in MODEL_OPTIONS.get(type(model).__name__, ())]
-        return type(model), size, options, model.id_to_token(size // 2)
+        return assignments(self.host, "model"), size, options, samples(model)
 
     def _read(self) -> Engine:
         if not tokenizers.__version__.startswith(MIRRORED_VERSION):
@@ -139,25 +152,56 @@ class Accelerated(Backend):
 
     # ---- The calls
 
-    def encode(self, *arguments: Any, **options: Any) -> Any:
-        return self._ours_or_theirs(Backend.encode, arguments, options)
+    def encode(
+        self,
+        sequence: Any,
+        pair: Any = None,
+        is_pretokenized: bool = False,
+        add_special_tokens: bool = True,
+    ) -> Any:
+        arguments = sequence, pair, is_pretokenized, add_special_tokens
+        if self._is_short(sequence if pair is None else (sequence, pair)):
+            return tokenizers.Tokenizer.encode(self.host, *arguments)
+        return self._ours_or_theirs(Backend.encode, *arguments)
 
-    def encode_batch(self, *arguments: Any, **options: Any) -> Any:
-        return self._ours_or_theirs(Backend.encode_batch, arguments, options)
+    def encode_batch(
+        self, input: Sequence[Any], is_pretokenized: bool = False, add_special_tokens: bool = True
+    ) -> Any:
+        if type(input) is list and len(input) == 1 and self._is_short(input[0]):
+            return tokenizers.Tokenizer.encode_batch(
+                self.host, input, is_pretokenized, add_special_tokens
+            )
+        return self._ours_or_theirs(
+            Backend.encode_batch, input, is_pretokenized, add_special_tokens
+        )
 
-    def decode(self, *arguments: Any, **options: Any) -> Any:
-        return self._ours_or_theirs(Backend.decode, arguments, options)
+    def decode(self, ids: Sequence[int], skip_special_tokens: bool = True) -> Any:
+        if type(ids) is list and len(ids) < FEWEST_IDS:
+            return tokenizers.Tokenizer.decode(self.host, ids, skip_special_tokens)
+        return self._ours_or_theirs(Backend.decode, ids, skip_special_tokens)
 
-    def _ours_or_theirs(self, method: Callable[..., Any], arguments: Any, options: Any) -> Any:
+    def _is_short(self, given: Any) -> bool:
+        """Offsets are asked for after the call, so expect them if an earlier call needed them."""
+        if type(given) is str:
+            size = len(given)
+        elif type(given) in (list, tuple) and all(type(each) is str for each in given):
+            size = sum(map(len, given))  # a pair, or given words
+        else:
+            return False
+        return size < FEWEST_CHARACTERS or (
+            size < FEWEST_CHARACTERS_WITH_OFFSETS and self._engine[1] in TRACED
+        )
+
+    def _ours_or_theirs(self, method: Callable[..., Any], *arguments: Any) -> Any:
         try:
-            return method(self, *arguments, **options)
+            return method(self, *arguments)
         except CannotRunError as error:
             if (reason := str(error)) not in self._warned:
                 self._warned.add(reason)
                 warnings.warn(f"this tokenizer is no longer accelerated: {reason}", stacklevel=3)
         except (OpensDifferentlyError, *REFUSALS):
             pass
-        return getattr(tokenizers.Tokenizer, method.__name__)(self.host, *arguments, **options)
+        return getattr(tokenizers.Tokenizer, method.__name__)(self.host, *arguments)
 
     def _encoded(self, given: Sequence[Any], as_words: bool, parse_special: bool) -> Any:
         sequences = super()._encoded(given, as_words, parse_special)
@@ -168,7 +212,10 @@ class Accelerated(Backend):
 
 
 def _brief_state(normalizer: Any) -> object:
-    """A character map has 300 KB, and cannot be changed in place. So a trial stands for it."""
+    """A character map has 300 KB, and cannot be changed in place. So a trial stands for it.
+
+    That is needed only for one that is put into a `Sequence`, which `assignments` does not see.
+    """
     match type(normalizer).__name__:
         case "Precompiled":
             return normalizer.normalize_str(MAP_TRIAL)

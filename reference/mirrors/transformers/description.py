@@ -55,8 +55,15 @@ def is_byte_level(backend: Any) -> bool:
     return any(node.type == "ByteLevel" for node in nodes)
 
 
+def samples(model: Any) -> bool:
+    """Whether a unigram model picks its pieces at random. Its description does not say."""
+    return type(model).__name__ == "Unigram" and bool(getattr(model, "alpha", None))
+
+
 def read_backend_model(backend: Any, file_type: type[ModelFile]) -> ReadModel:
     """`file_type` may read BPE's long lists more quickly. Scores are taken to the last bit."""
+    if samples(backend.model):
+        raise ValueError(f"{NAME} samples its pieces at random, since its model has an alpha")
     is_bpe = type(backend.model).__name__ == "BPE"
     file = (file_type if is_bpe else ModelFile)(NAME, b'{"model":%b}' % state_of(backend.model))
     node = Node(file, "model", file.json_object()["model"])

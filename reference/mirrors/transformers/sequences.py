@@ -4,6 +4,7 @@ import os
 from collections.abc import Sequence
 from itertools import accumulate, chain, pairwise
 from typing import Any
+from weakref import WeakSet
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,6 +18,8 @@ from ...trimming import Spaces, Trim
 WORTH_THREADS = 1 << 16  # characters
 SMALL_INTS = np.arange(1 << 15).astype(object)
 OFF = ("", "off", "false", "f", "no", "n", "0")
+TRACED: WeakSet[Engine] = WeakSet()
+"""The engines that have been asked for offsets or word ids."""
 
 
 class Sequences:
@@ -56,6 +59,7 @@ class Sequences:
     @lazy
     def traced(self) -> Batch:
         """It has a row for each of `texts`."""
+        TRACED.add(self.engine)
         threads, parse_special = self._threads, self.parse_special
         return self.engine.trace_batch(self.texts, threads, parse_special, as_tokenizers=True)
 

@@ -7,10 +7,11 @@ import json
 import multiprocessing
 import pickle
 import shutil
+import struct
 import warnings
 import weakref
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from pathlib import Path
 
 import pytest
@@ -44,6 +45,12 @@ def calls():
 @pytest.fixture(scope="module")
 def tokenizers():
     return importlib.import_module("tokenizers")
+
+
+@pytest.fixture(autouse=True)
+def _on_our_engine(calls, request):
+    with nullcontext() if "short" in request.node.name else calls.even_when_short():
+        yield
 
 
 @pytest.fixture
@@ -198,6 +205,66 @@ def test_a_model_that_is_replaced_or_trained_is_read_again(both, tokenizers):
     assert pair[0].tokenize("Hello so") == ["[UNK]", "so"]
 
 
+def test_a_model_of_the_same_type_options_and_size_is_read_again(both, tokenizers):
+    ours = both(_around(bpe(["a", "b", "c", "ab", "bc"], [])))[0]
+    vocab = {piece: id_ for id_, piece in enumerate(["a", "b", "c", "ab", "bc"])}
+    for tokenizer in ours, pickle.loads(pickle.dumps(ours)), copy.copy(ours):
+        for pieces, merge, ids in [
+            (vocab, ("a", "b"), [3, 2]),
+            (vocab, ("b", "c"), [0, 4]),
+            (vocab | {"a": 1, "b": 0}, ("b", "c"), [1, 4]),
+        ]:
+            tokenizer.backend_tokenizer.model = tokenizers.models.BPE(pieces, [merge])
+            assert tokenizer.encode("abc") == ids
+            assert tokenizer.decode(ids).replace(" ", "") == "abc"
+            assert runs_on(tokenizer)
+
+
+def test_a_character_map_that_is_replaced_is_read_again(both, tokenizers, monkeypatch):
+    monkeypatch.setattr("tokenmirror.reference.mirrors.transformers.accelerated.MAP_TRIAL", "")
+    ours = both(_around(wordpiece([*"abx"])))[0]
+    units = [1 << 31] * 512  # a double array, in which only "x" leads to a value
+    units[0], units[256 ^ ord("x")] = 256 << 10, ord("x") | 1 << 8 | 1 << 10
+    for new in "ab":
+        data = struct.pack("<513I", 2048, *units) + f"{new}\0".encode()
+        ours.backend_tokenizer.normalizer = tokenizers.normalizers.Precompiled(data)
+        assert ours.encode("x") == [ours.convert_tokens_to_ids(new)]
+
+
+def test_a_unigram_model_that_samples_is_left_to_sample(both, tokenizers):
+    ours = both(_around())[0]
+    pieces = [("?", 0.0), ("a", -1.0), ("aa", -1.9)]
+    ours.backend_tokenizer.model = tokenizers.models.Unigram(pieces, 0)
+    assert ours.encode("a" * 40) == [2] * 20
+    ours.backend_tokenizer.model.alpha = 0.1
+    with pytest.warns(UserWarning, match="no longer accelerated.*samples"):
+        assert len({tuple(ours.encode("a" * 40)) for _ in range(9)}) > 1
+
+
+def test_short_calls_are_left_to_the_backend(both, calls, tokenizers):
+    ours, theirs = both(SHAPES["bert-uncased"]())
+
+    def is_theirs(*texts, **options):
+        rows = ours(*texts, **options)
+        assert rows.data == theirs(*texts, **options).data
+        assert ours.decode(rows.input_ids) == theirs.decode(rows.input_ids)
+        return type(rows.encodings[0]) is tokenizers.Encoding
+
+    assert is_theirs("so")
+    assert is_theirs("so", "on", add_special_tokens=False)
+    assert is_theirs(["so", "on"], is_split_into_words=True)
+    assert not is_theirs("so on " * 30)
+    assert not is_theirs("so on " * 30, return_offsets_mapping=True)
+    assert is_theirs("so on " * 30, return_offsets_mapping=True)
+    assert not is_theirs("so on " * 99, return_offsets_mapping=True)
+
+
+def test_a_method_that_a_user_has_replaced_stays_also_in_a_copy(module, calls):
+    tokenizer = calls.tokenizer_of(SHAPES["qwen2"]())
+    tokenizer.batch_decode = len
+    assert copy.copy(module.accelerate(tokenizer)).batch_decode is tokenizer.batch_decode is len
+
+
 # ---- It stays transformers' own
 
 
@@ -227,12 +294,13 @@ def test_auto_tokenizer_saves_the_same_files(module, half, calls, tmp_path):
     assert saved[0] == saved[1]
 
 
-def test_nothing_but_the_given_tokenizer_is_patched(both, tokenizers):
+def test_no_method_of_a_class_is_replaced(both, tokenizers):
     library, (ours, theirs) = importlib.import_module("transformers"), both(SHAPES["qwen2"]())
     owners = library, tokenizers, tokenizers.Tokenizer, library.AutoTokenizer, *type(ours).__mro__
     members = [getattr(m, "__func__", m) for owner in owners for m in vars(owner).values()]
     assert not [m for m in members if str(getattr(m, "__module__", "")).startswith("tokenmirror")]
-    assert runs_on(theirs) is None
+    theirs.backend_tokenizer.model = ours.backend_tokenizer.model
+    assert (runs_on(theirs), vars(theirs.backend_tokenizer)) == (None, {})
 
 
 def test_copies_are_accelerated_and_have_settings_of_their_own(both):
