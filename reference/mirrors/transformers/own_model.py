@@ -5,8 +5,9 @@ transformers can read and change them as usual. Our tokenizer's own stages do th
 """
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import groupby
 from typing import Any
 
@@ -18,6 +19,7 @@ from ...algorithms.added_tokens import AddedToken
 from ...engine import Engine
 from ...formats.folder.settings import FLAGS
 from ...formats.folder.tokens import added_tokens_of, described
+from ...ids import id_list
 from ...pickling import check_stamp, stamped
 from ...pipeline import Entry, Pipeline, Template
 from ...pipeline.models import WordPieceModel
@@ -56,6 +58,21 @@ class OwnModel(Backend):
         if not (made := self._engine) or made[0] != self._additions:
             made = self._engine = self._additions, self._new_engine()
         return made[1]
+
+    def decode(self, ids: Sequence[int], skip_special_tokens: bool = True) -> str:
+        """The text after a new token was encoded as a text of its own, and is decoded as one.
+
+        So the space that SentencePiece put in front of it is taken off again.
+        """
+        text, first_new = super().decode(ids, skip_special_tokens), self._tokenizer.vocab_size
+        if self.engine().pipeline.vocab_size == first_new or max(ids, default=0) < first_new:
+            return text
+        decode = partial(super().decode, skip_special_tokens=skip_special_tokens)
+        shown = (id_ for id_ in id_list(ids) if id_ < first_new or decode([id_]))
+        return "".join(
+            "".join(map(self.host.id_to_token, run)) if is_new else decode(list(run))
+            for is_new, run in groupby(shown, lambda id_: id_ >= first_new)
+        )
 
     def _new_engine(self) -> Engine:
         own = engine_of(self._tokenizer)

@@ -61,7 +61,7 @@ def test_new_tokens_and_settings_survive_auto_tokenizer_and_pickle(wrapper, tran
     ]
     for each in wrapped, auto, pickle.loads(pickle.dumps(wrapped)):
         assert each("a[new]b</s>").input_ids == expected
-        assert each.decode(expected, skip_special_tokens=True) == "a[new] b"
+        assert each.decode(expected, skip_special_tokens=True) == "a[new]b"
         assert (each.pad_token_id, each.padding_side) == (tok.vocab_size, "left")
         assert each.model_max_length == 99
 
