@@ -52,12 +52,21 @@ def _save_arrow(file: Path, texts: list[str], times: int) -> None:
         writer.write_table(table, max_chunksize=ROWS)
 
 
+def _save_one_batch(file: Path, texts: list[str], times: int) -> None:
+    from pyarrow import ipc
+
+    table = _table(texts, times).combine_chunks()
+    with ipc.new_file(file, table.schema, options=ipc.IpcWriteOptions(compression="lz4")) as writer:
+        writer.write_table(table)
+
+
 SAVERS: dict[str, Callable[[Path, list[str], int], None]] = {
     "JSON Lines": partial(_save_lines, bytes),
     "Parquet, snappy": partial(_save_parquet, row_group_size=ROWS),
     "Parquet, uncompressed": partial(_save_parquet, row_group_size=ROWS, compression="none"),
     "Parquet, one row group": _save_parquet,
     "Arrow": _save_arrow,
+    "Arrow, one batch in LZ4": _save_one_batch,
     "zstd": partial(_save_lines, _zstd),
     "gzip": partial(_save_lines, partial(gzip.compress, compresslevel=6)),
     "xz": partial(_save_lines, partial(lzma.compress, preset=1)),

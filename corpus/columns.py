@@ -18,9 +18,11 @@ from .records import LongRecord
 
 OFFSET_TYPES = {"string": "<i4", "binary": "<i4", "large_string": "<i8", "large_binary": "<i8"}
 OTHER_TYPES = ("string_view", "binary_view", "null")
-"""Those that are converted first. So is a dictionary of any of these."""
+"""Types that are first converted to one of those above, as dictionary columns are too."""
+MOST_ROWS, ROW_OVERHEAD = 1 << 16, 8
+"""In one part, and what each counts for beside its text: empty rows take memory too."""
 ROWS_CONVERTED = 1024
-"""At a time. Converting copies each text, even one that was stored once for a million rows."""
+"""Rows converted at a time. That copies each text, even one stored once for a million rows."""
 
 
 class Column:
@@ -58,20 +60,15 @@ class Column:
 
     def _parts(self, cells: Any) -> Iterator[Part]:
         data, offsets = _buffers(cells)
-        row = 0
-        while row < len(cells):
-            start = int(offsets[row])
-            end_row = int(np.searchsorted(offsets, start + sizes.BLOCK, "right")) - 1
-            end_row = max(end_row, row + 1)
-            end = int(offsets[end_row])
+        for row, end_row in row_ranges(offsets):
+            start, end = int(offsets[row]), int(offsets[end_row])
             if end - start > 2 * sizes.BLOCK and not self._encoding and cells[row].is_valid:
                 yield LongRecord(in_blocks(data[start:end]), lines=1)
             else:
                 some = cells.slice(row, end_row - row)
                 if len(data) > sizes.ROW_GROUP:  # a copy, so that a large batch can be freed
                     some = import_module("pyarrow").concat_arrays([some])
-                yield Short(partial(self._read, some), end - start)
-            row = end_row
+                yield Short(partial(self._read, some), end - start + ROW_OVERHEAD * len(some))
 
     def _read(self, cells: Any) -> list[Documents]:
         return [self.documents(cells)]
@@ -101,10 +98,20 @@ class Column:
             raise undecodable(self._encoding or "utf-8") from None
 
 
-def _check(cells: Any) -> None:
-    """pyarrow trusts the offsets in a file, and would crash on wrong ones.
+def row_ranges(offsets: NDArray[np.int64]) -> Iterator[tuple[int, int]]:
+    """Divide the rows into runs of up to a block of text. A longer row stands alone."""
+    row = 0
+    while row < len(offsets) - 1:
+        fitting = int(np.searchsorted(offsets, offsets[row] + sizes.BLOCK, "right")) - 1
+        end_row = min(max(fitting, row + 1), row + MOST_ROWS)
+        yield row, end_row
+        row = end_row
 
-    As binary, since a cell that is not UTF-8 is only a bad record.
+
+def _check(cells: Any) -> None:
+    """Validate the array: pyarrow trusts the offsets in a file, and would crash on wrong ones.
+
+    Strings are checked as binary, since a cell that is not UTF-8 is only a bad record.
     """
     if hasattr(cells, "dictionary"):
         _check(cells.dictionary)

@@ -22,9 +22,10 @@ from .formats import PARQUET, Format
 from .in_order import run_in_order, thread_pool, usable_cpus
 from .inputs import Input
 from .job import Job
+from .parquet import ParquetTable
 from .portions import grouped, portions
 from .results import Result, read_log, write_log
-from .tables import ParquetTable, open_table
+from .tables import open_table
 
 GROUPS_AHEAD_A_LANE = 2
 

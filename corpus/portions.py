@@ -6,8 +6,9 @@ from dataclasses import replace
 from . import formats, sizes
 from .documents import Parser
 from .inputs import Input
+from .parquet import ParquetTable
 from .reading import can_be_divided
-from .tables import ParquetTable, open_table
+from .tables import open_table
 
 
 def portions(source: Input, parser: Parser, size: int) -> list[Input]:

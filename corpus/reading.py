@@ -43,7 +43,7 @@ class Reader:
         source = self._source
         if source.format in formats.TABLES:
             with open_table(source, self._parser) as table:
-                self._notes += table.column.notes
+                self._notes += table.notes
                 yield from table.parts(self._reach)
         elif source.path is None and sys.stdin is None:
             raise ValueError("standard input is closed; name the input files")

@@ -12,6 +12,9 @@ HEAD = 256 << 10
 ROW_GROUP = 8 << 20
 """Bytes of a Parquet row group that a thread takes at once. A larger one is read in parts."""
 
+RECORD_BATCH = 16 << 20
+"""Bytes of an Arrow record batch that are read at once. A larger one is read in parts."""
+
 WRITE_BACK = 16 << 20
 """Bytes of output that may wait in the system's cache."""
 

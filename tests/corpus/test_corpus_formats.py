@@ -46,6 +46,7 @@ def test_the_same_documents_give_the_same_ids(tokenize, monkeypatch, saved):
     assert tokenize(data, reference.load("demo-bpe"), field="text", eos=True) == expected
     monkeypatch.setattr(sizes, "BLOCK", 32)
     monkeypatch.setattr(sizes, "ROW_GROUP", 100)
+    monkeypatch.setattr(sizes, "RECORD_BATCH", 100)
     seen = []
     assert tokenize(data, field="text", eos=True, progress=lambda *a: seen.append(a)) == expected
     assert seen == sorted(seen)

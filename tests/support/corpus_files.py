@@ -71,12 +71,12 @@ def parquet(table, **options):
     return file.getvalue()
 
 
-def arrow(table, kind="file", **options):
+def arrow(table, kind="file", rows=7, **options):
     from pyarrow import ipc
 
     new, file = getattr(ipc, f"new_{kind}"), io.BytesIO()
     with new(file, table.schema, options=ipc.IpcWriteOptions(**options)) as writer:
-        writer.write_table(table, max_chunksize=7)
+        writer.write_table(table, max_chunksize=rows)
     return file.getvalue()
 
 
