@@ -14,7 +14,7 @@ from . import formats, sizes
 from .formats import Format
 
 PIECE = 64 << 10
-"""Bytes for one call. What is left of them is copied for each stream, and some are tiny."""
+"""Bytes for one call. Few, since the unused ones are copied at the end of every stream."""
 LARGEST_ZSTD_WINDOW = 31
 """In bits. `zstd --long=31` is usual for dumps, and the library's own limit would refuse those."""
 

@@ -93,7 +93,7 @@ class Parser:
             return found.texts[0]
 
     def decoded(self, text: Bytes) -> str:
-        """All text is UTF-8 by now, but for what was not in its file's encoding."""
+        """The reader has made all text UTF-8, except for bytes that its file's encoding lacks."""
         try:
             return str(text, "utf-8")
         except UnicodeDecodeError as error:

@@ -42,8 +42,12 @@ def format_of(head: bytes) -> Format:
     return list(SIGNATURES)[match.lastindex - 1] if match and match.lastindex else TEXT
 
 
-def packed(name: str) -> ValueError:
+class NotTextError(ValueError):
+    """A file is whole, but its first bytes show that it is no text in the stated encoding."""
+
+
+def packed(name: str) -> NotTextError:
     compressions = "gzip, zstd, xz or bzip2"
-    return ValueError(
+    return NotTextError(
         f"{name} is packed; unpack it to text or JSON Lines, which may be in {compressions}"
     )

@@ -30,10 +30,12 @@ class Input:
     format: Format = formats.TEXT
     argument: int = 0
     """Which of the given names led to it. The files of a folder have the same."""
+    may_be_skipped: bool = False
+    """Whether it is just one record of its folder, in a job that skips bad records."""
     start: int = 0
     end: int | None = None
     row_groups: range | None = None
-    """Of a portion of a Parquet file, whose `start` and `end` only weigh its share of the rows."""
+    """Those in a portion of a Parquet file. Its `start` and `end` then only measure progress."""
 
     @property
     def size(self) -> int | None:
@@ -48,8 +50,16 @@ class Input:
         return bool(self.path and self.snapshot and self.snapshot.has_grown(self.path, self.name))
 
 
-def find_inputs(given: PathLike | Iterable[PathLike], outputs: Container[Path] = ()) -> list[Input]:
-    """List the files in the order given, and those of a folder by name. `outputs` are resolved."""
+def find_inputs(
+    given: PathLike | Iterable[PathLike],
+    outputs: Container[Path] = (),
+    *,
+    skips_files: bool = False,
+) -> list[Input]:
+    """List the files in the order given, and those of a folder by name. `outputs` are resolved.
+
+    `skips_files` says that each file is one record, and that bad records are skipped.
+    """
     found: list[Input] = []
     for argument, each in enumerate([given] if isinstance(given, str | os.PathLike) else given):
         if each == STANDARD_INPUT:
@@ -64,7 +74,9 @@ def find_inputs(given: PathLike | Iterable[PathLike], outputs: Container[Path] =
         if not files:
             raise ValueError(f"the folder {path} holds no files")
         here = Path() if path.is_absolute() else Path.cwd()
-        found += [_input_at(file, here, n, argument) for n, file in enumerate(files, len(found))]
+        may_be_skipped = skips_files and path.is_dir()
+        for file in files:
+            found.append(_input_at(file, here, len(found), argument, may_be_skipped))
     if not found:
         raise ValueError("there is no input")
     return found
@@ -94,7 +106,7 @@ def _files_in(folder: Path, outputs: Container[Path], above: tuple[Path, ...]) -
             yield path
 
 
-def _input_at(path: Path, here: Path, number: int, argument: int) -> Input:
+def _input_at(path: Path, here: Path, number: int, argument: int, may_be_skipped: bool) -> Input:
     head, snapshot = b"", None
     if stat.S_ISREG(path.stat().st_mode):
         with path.open("rb", buffering=0) as file:
@@ -102,6 +114,7 @@ def _input_at(path: Path, here: Path, number: int, argument: int) -> Input:
         if head and not snapshot.size:  # as under /proc, where a file is made while it is read
             snapshot = None
     format = formats.format_of(head)
-    if format == formats.ARCHIVE or path.name.lower().endswith(ARCHIVE_NAMES):
+    is_named_archive = path.name.lower().endswith(ARCHIVE_NAMES)
+    if is_named_archive or (format == formats.ARCHIVE and not may_be_skipped):
         raise formats.packed(str(path))
-    return Input(number, str(path), here / path, snapshot, format, argument)
+    return Input(number, str(path), here / path, snapshot, format, argument, may_be_skipped)

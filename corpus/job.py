@@ -14,7 +14,7 @@ from .options import Options
 from .writers import WRITERS
 
 FORMAT = 1
-"""Of the manifest and the two files that it describes."""
+"""The version of the manifest and of the two files that it describes."""
 
 
 @dataclass(frozen=True)

@@ -41,7 +41,7 @@ class Group(NamedTuple):
 def encode_inputs(
     job: Job, sources: Sequence[Input], folder: Path
 ) -> Generator[Result, None, None]:
-    """Results may wait in the folder. They end early at a bad record, unless the job skips it."""
+    """Yield the results, up to a bad record that stops the job. Logs are kept in the folder."""
     threads = int(job.threads or usable_cpus())
     groups = _groups(job, sources, threads)
     count = min(max(group.lanes for group in groups), sum(group.lanes > 1 for group in groups))
@@ -70,7 +70,7 @@ class Lanes:
         self, groups: Sequence[Group], lanes: int, folder: Path
     ) -> Iterator[Result]:
         slow = [n for n, group in enumerate(groups) if group.lanes > 1]
-        # The caller takes one of each round itself, which saves writing that one twice.
+        # This thread reads every `lanes`-th slow group itself, so that one needs no log on disk.
         to_start = deque(n for place, n in enumerate(slow) if place % lanes)
         share, logs = ceil(self._threads / lanes), dict[int, Future[Path]]()
         with thread_pool(lanes - 1) as readers:
@@ -97,7 +97,7 @@ class Lanes:
 
 
 def _groups(job: Job, sources: Sequence[Input], threads: int) -> list[Group]:
-    """Inputs that are slow to read come in a lane's worth each, and the others in long runs."""
+    """Give slow inputs groups of about `LANE` bytes. Other neighbours all share one group."""
     parser, lanes = Parser(job.options, None), dict[Format, int]()
     for source in sources:
         if source.format not in lanes:
@@ -113,7 +113,7 @@ def _groups(job: Job, sources: Sequence[Input], threads: int) -> list[Group]:
 
 
 def _lanes_for(source: Input, parser: Parser, threads: int) -> int:
-    """The first input of a format speaks for all, since one program wrote them as a rule."""
+    """Only the first input of each format is asked, since one program usually wrote them all."""
     lanes = ceil(threads / (source.format.threads_fed or threads))
     if lanes > 1 and source.format == PARQUET:
         with open_table(source, parser) as table:

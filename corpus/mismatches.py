@@ -12,6 +12,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from . import sizes
+from .formats import NotTextError
 from .options import InputOptions
 
 MARKS = {  # UTF-32's come first, since one of them starts with one of UTF-16's
@@ -24,9 +25,13 @@ MARKS = {  # UTF-32's come first, since one of them starts with one of UTF-16's
 JSON_NAME = re.compile(r"\.(json|jsonl|ndjson)(\.(gz|zstd?|xz|bz2))?$", re.IGNORECASE)
 BINARY_NAME = re.compile(r"\.(zstd?|xz|bz2|parquet|arrow|feather)$", re.IGNORECASE)
 JSON_START = re.compile(r'\s*\{\s*"')
+LIST_OF_LINES = re.compile(r"\s*\[\s*\{.*\},[ \t\r]*\n\s*\{")
+HOLE = re.compile("\0{16,}")
+"""As a crash leaves in a file of text. It spoils one record, and says nothing of the others."""
 CHARACTERS_A_NUL = 32
 """UTF-16 has a NUL for each space and line end, and so more than one in this many characters."""
 CHARACTERS_A_BAD_BYTE = 10
+"""Binary data fails to decode more often than once in this many characters."""
 
 
 class Note(NamedTuple):
@@ -45,18 +50,20 @@ def check_head(name: str, head: bytes, options: InputOptions) -> list[Note]:
         text = _start_of(head, options.encoding, "replace").removeprefix("\ufeff")
     except UnicodeError as error:  # what a codec raises past the handler
         raise not_in_encoding(name, options, error) from None
-    nuls = 0 if "\0" in (options.separator or "") else text.count("\0")
-    has_many_nuls = nuls > 1 and nuls * CHARACTERS_A_NUL > len(text)
-    if nuls and (options.lines or options.separator):
-        # The few records that happen to decode would be scraps. JSON's syntax keeps those out.
-        bad = text.count("\ufffd") - head.count("\ufffd".encode())
-        if bad > 0 and (has_many_nuls or bad * CHARACTERS_A_BAD_BYTE > len(text)):
-            raise not_in_encoding(name, options, "it is binary, or UTF-16 with no byte-order mark")
+    are_nuls_meant = "\0" in (options.separator or "")
+    # Skipping would keep the scraps that happen to decode. With --field, none would pass as JSON.
+    if (options.lines or options.separator) and not are_nuls_meant and _is_binary(head, text):
+        raise not_in_encoding(name, options, "it is binary, or UTF-16 with no byte-order mark")
+    # Skipping would keep only the last object, which has no comma after it.
+    if options.field is not None and LIST_OF_LINES.match(text):
+        raise ValueError(
+            f"{name} is a JSON list; JSON Lines has one object a line, with no list around them"
+        )
     separator = options.record_separator or ""
     if "\n" in separator and "\n" not in text and "\r" in text.strip("\r"):
         raise ValueError(f"{name} ends its lines with CR alone; save it with LF")
     causes = list(_doubts(name, head, text, options))
-    if has_many_nuls:
+    if not are_nuls_meant and _has_many_nuls(text):
         causes.append("is full of NULs; if it is UTF-16, give --encoding utf-16-le or utf-16-be")
     return [Note(name, cause) for cause in causes]
 
@@ -77,10 +84,24 @@ def _check_mark(name: str, head: bytes, encoding: str) -> None:
     with suppress(UnicodeError):
         if mark.decode(encoding) in ("", "\ufeff"):
             return
-    raise ValueError(
+    raise NotTextError(
         f"{name} is not {encoding}: it starts with the byte-order mark of {MARKS[mark]}; "
         f"give --encoding {MARKS[mark].lower()}"
     )
+
+
+def _has_many_nuls(text: str) -> bool:
+    nuls = text.count("\0")
+    return nuls > 1 and nuls * CHARACTERS_A_NUL > len(text)
+
+
+def _is_binary(head: bytes, text: str) -> bool:
+    """`text` has U+FFFD for each part of `head` that could not be decoded."""
+    bad = text.count("\ufffd") - head.count("\ufffd".encode())
+    if bad <= 0 or "\0" not in text:
+        return False
+    text = HOLE.sub("\0", text)
+    return _has_many_nuls(text) or bad * CHARACTERS_A_BAD_BYTE > len(text)
 
 
 def _doubts(name: str, head: bytes, text: str, options: InputOptions) -> Iterator[str]:

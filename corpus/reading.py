@@ -14,7 +14,7 @@ from typing import BinaryIO
 
 from . import formats, sizes
 from .compression import decompressed
-from .documents import Documents, Parser, Part, Short
+from .documents import Documents, Parser, Part, Problem, Short
 from .inputs import Input
 from .mismatches import Note, check_head, check_name_of_plain, not_in_encoding
 from .records import LongRecord, Parting, Separator
@@ -62,7 +62,14 @@ class Reader:
             start = source.start or self._judge(file.read(sizes.HEAD), is_plain=True)
             yield from self._divided(file, separator, start)
             return
-        blocks = self._text_blocks(file)
+        try:
+            blocks = self._text_blocks(file)
+        except formats.NotTextError as error:
+            if not source.may_be_skipped:
+                raise
+            problem = Problem(0, str(error).removeprefix(f"{source.name} is "))
+            yield Short(lambda: [Documents([], [], [problem], 0)], 0)
+            return
         if separator:
             yield from self._parted(Parting(chain(blocks, [self._final_newline]), separator))
             return
@@ -160,11 +167,11 @@ class Reader:
 
     @property
     def _final_newline(self) -> bytes:
-        """The file may lack it. A portion before the last ends with a separator."""
+        """Ends the file's last line, in case it has no newline. Earlier portions need none."""
         return b"\n" if self._source.end is None else b""
 
     def _rest_of_line(self, file: BinaryIO) -> bytes:
-        """If the file has grown, its last line may have been half written when it was found."""
+        """Return what finishes the last line, if that was half written when the run started."""
         source, separator = self._source, self._options.record_separator
         if separator != "\n" or source.end is not None or not can_be_divided(source, self._parser):
             return b""

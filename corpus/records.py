@@ -191,7 +191,7 @@ class LengthLimit:
 
 
 def newlines_in(text: Bytes) -> int:
-    """Many times as quick as `bytes.count`, and other threads can run meanwhile."""
+    """numpy is many times as quick as `bytes.count`, and lets other threads run meanwhile."""
     return int(np.count_nonzero(np.frombuffer(text, np.uint8) == ord("\n")))
 
 

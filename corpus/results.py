@@ -29,7 +29,7 @@ class Result(NamedTuple):
     """How many lines, or rows, further on the next result starts."""
     bad_records: int = 0
     problems: Sequence[Problem] = ()
-    """Of the first of those records."""
+    """What is wrong with the first few of those records."""
     size: int = 0
     """The bytes of input that it stands for."""
     notes: Sequence[Note] = ()

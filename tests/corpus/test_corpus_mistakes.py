@@ -58,6 +58,27 @@ def test_whole_files_are_the_records_of_their_folder():
             fast.tokenize_files(TOK, inputs, "out", **SKIP, **options)
 
 
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        (b"PK\x03\x04\x14\0", "packed"),
+        (gzip.compress(b"PK\x03\x04\x14\0"), "packed"),
+        ("kite".encode("utf-16"), "not utf-8: it starts with the byte-order mark of UTF-16"),
+    ],
+    ids=["zip", "zip in gzip", "utf-16"],
+)
+def test_a_whole_file_that_is_not_text_is_a_bad_record_of_its_folder(data, cause):
+    Path("data").mkdir()
+    Path("data/bad").write_bytes(data)
+    Path("data/good").write_text("good")
+    with pytest.warns(UserWarning, match=f"^skipped data/bad, line 1: {cause}"):
+        assert fast.tokenize_files(TOK, "data", "out", eos=True, **SKIP)["skipped"] == 1
+    assert rows_of("out") == [[*TOK.encode("good"), TOK.eos_id]]
+    for inputs, options in ("data", {}), ("data/bad", SKIP), ("data", {"lines": True, **SKIP}):
+        with pytest.raises(ValueError, match=f"^data/bad is {cause}"):
+            fast.tokenize_files(TOK, inputs, "out", **options)
+
+
 # ---- Inputs that change
 
 
@@ -180,6 +201,18 @@ def test_what_could_be_meant_gets_a_warning(tokenize, name, data, stated, cause)
     with pytest.warns(UserWarning, match=f"^{name} .*{cause}") as caught:
         assert tokenize(data, name=name, encoding=stated) == encoded([data.decode(stated)])
     assert len(caught) == 1
+
+
+def test_a_hole_that_a_crash_left_spoils_only_its_record(tokenize):
+    data = b"good\n" * 9 + b"caf\xc3" + bytes(4096) + b"\nmore\n"
+    with pytest.warns(UserWarning, match="full of NULs|^skipped in, line 10"):
+        assert tokenize(data, lines=True, **SKIP) == encoded(["good"] * 9 + ["more"])
+
+
+@pytest.mark.parametrize("start", [b"[", b"[\n", b"[\r\n  "])
+def test_a_json_list_is_not_skipped_down_to_its_last_object(tokenize, start):
+    with pytest.raises(ValueError, match=r"^in is a JSON list"):
+        tokenize(start + b'{"text": "a"},\r\n  {"text": "b"}\n]\n', field="text", **SKIP)
 
 
 def test_a_warning_comes_before_the_error_that_it_explains(tokenize):
