@@ -2,9 +2,8 @@
 
 #include "formats/json_cursor.h"
 
-// Python has limits on both, which a program can lower, though not as far as these.
+// Python limits nesting and the digits of an int. A line that might pass either is left to it.
 enum { DEEPEST = 32, LONGEST_NUMBER = 600 };
-enum { UNIT_ESCAPE = sizeof "\\u0000" - 1, SURROGATES = 0xD800, SURROGATES_A_HALF = 0x400 };
 
 // ---- Strings
 
@@ -31,22 +30,8 @@ ALWAYS_INLINE size_t copy_run(const uint8_t *from, size_t room, uint8_t *to) {
     return length;
 }
 
-// The value of the \u escape here. It is over 0xFFFF if there is none.
-ALWAYS_INLINE uint32_t unit_at(const uint8_t *at, const uint8_t *end) {
-    // One more than each digit's value, so that any other byte gives all ones.
-    static const uint8_t digits[256] = {['0'] = 1,  2,  3,          4,  5,  6,  7,  8,
-                                        9,          10, ['A'] = 11, 12, 13, 14, 15, 16,
-                                        ['a'] = 11, 12, 13,         14, 15, 16};
-    if (end - at < UNIT_ESCAPE || memcmp(at, "\\u", 2))
-        return UINT32_MAX;
-    return (digits[at[2]] - 1u) << 12 | (digits[at[3]] - 1u) << 8 | (digits[at[4]] - 1u) << 4 |
-           (digits[at[5]] - 1u);
-}
-
 // Copies the string here with its escapes undone, and returns the copy's end or NULL.
 static uint8_t *copy_string(cursor *json, uint8_t *out) {
-    static const uint8_t meanings[256] = {['"'] = '"',  ['\\'] = '\\', ['/'] = '/',  ['b'] = '\b',
-                                          ['f'] = '\f', ['n'] = '\n',  ['r'] = '\r', ['t'] = '\t'};
     if (!take(json, '"'))
         return NULL;
     for (const uint8_t *at = json->at, *end = json->end;;) {
@@ -56,27 +41,18 @@ static uint8_t *copy_string(cursor *json, uint8_t *out) {
             json->at = at + 1;
             return out;
         }
-        if (end - at < 2 || *at != '\\')
-            return NULL;
-        if (meanings[at[1]]) {
-            *out++ = meanings[at[1]];
+        uint32_t code = short_escape_at(at, end);
+        if (code) {
+            *out++ = code;
             at += 2;
             continue;
         }
-        // Where a writer escapes all that is not ASCII, whole sentences consist of these.
-        uint32_t code = unit_at(at, end);
-        if (code > 0xFFFF)
+        // Where a writer escapes all that is not ASCII, whole sentences consist of \u escapes.
+        if ((code = unit_at(at, end)) > 0xFFFF)
             return NULL;
         do {
-            at += UNIT_ESCAPE;
-            if (UNLIKELY(code - SURROGATES < 2 * SURROGATES_A_HALF)) {
-                uint32_t high = code - SURROGATES;
-                uint32_t low = unit_at(at, end) - SURROGATES - SURROGATES_A_HALF;
-                if (high >= SURROGATES_A_HALF || low >= SURROGATES_A_HALF)
-                    return NULL;
-                code = 0x10000 + high * SURROGATES_A_HALF + low;
-                at += UNIT_ESCAPE;
-            }
+            if (!take_units(&at, end, &code))
+                return NULL;
             out += write_character(out, code);
         } while ((code = unit_at(at, end)) <= 0xFFFF);
     }

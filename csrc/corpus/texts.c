@@ -45,7 +45,7 @@ bool offsets_fit(tm_texts texts) {
     return fit;
 }
 
-// They are if they are when joined, and none starts in the middle of a character.
+// Each text is UTF-8 if all are when joined, and none starts in the middle of a character.
 bool tm_are_utf8(tm_texts texts) {
     if (!offsets_fit(texts))
         return false;

@@ -1,38 +1,5 @@
 #include "formats/json_cursor.h"
 
-// Reads the four hexadecimal digits of a `\u`.
-static tm_status read_unit(cursor *json, uint32_t *unit) {
-    if (json->end - json->at < 6 || memcmp(json->at, "\\u", 2))
-        return TM_REFUSED;
-    *unit = 0;
-    for (int i = 2; i < 6; i++) {
-        uint32_t digit = json->at[i] - '0', letter = (json->at[i] | 0x20) - 'a';
-        if (digit > 9 && letter > 5)
-            return TM_REFUSED;
-        *unit = *unit << 4 | (digit > 9 ? 10 + letter : digit);
-    }
-    json->at += 6;
-    return TM_OK;
-}
-
-static tm_status read_escape(cursor *json, uint32_t *code) {
-    static const char names[] = "\"\\/bfnrt", meanings[] = "\"\\/\b\f\n\r\t";
-    const char *name =
-        json->end - json->at > 1 ? memchr(names, json->at[1], sizeof names - 1) : NULL;
-    if (name) {
-        *code = meanings[name - names];
-        json->at += 2;
-        return TM_OK;
-    }
-    TRY(read_unit(json, code));
-    if (*code - 0xD800 >= 0x800)
-        return TM_OK;
-    uint32_t high = *code - 0xD800, low;
-    TRY(read_unit(json, &low));
-    *code = 0x10000 + (high << 10) + (low -= 0xDC00);
-    return high < 0x400 && low < 0x400 ? TM_OK : TM_REFUSED;
-}
-
 tm_status read_string(cursor *json, tm_bytes *out) {
     TRY(expect(json, '"'));
     for (;;) {
@@ -45,8 +12,12 @@ tm_status read_string(cursor *json, tm_bytes *out) {
             return TM_REFUSED;
         if (*at == '"')
             return expect(json, '"');
-        uint32_t code;
-        TRY(read_escape(json, &code));
+        uint32_t code = short_escape_at(at, json->end);
+        if (code)
+            at += 2;
+        else if ((code = unit_at(at, json->end)) > 0xFFFF || !take_units(&at, json->end, &code))
+            return TM_REFUSED;
+        json->at = at;
         TRY(reserve_bytes(out, WIDEST_CHARACTER));
         out->count += write_character(out->items + out->count, code);
     }
