@@ -22,8 +22,10 @@ def opened(source: Input) -> Iterator[Any]:
     try:
         with pyarrow.OSFile(name) as file:
             yield file
+    except pyarrow.ArrowMemoryError as error:  # as when a size in the file is wrong
+        raise ValueError(f"{source.name} is damaged, or too large for memory: {error}") from None
     except (pyarrow.ArrowException, OSError, UnicodeDecodeError) as error:
-        if isinstance(error, MemoryError) or getattr(error, "errno", None):
+        if getattr(error, "errno", None):
             raise
         raise damaged(source, " ".join(str(error).split())) from None
 

@@ -75,6 +75,13 @@ def test_a_stream_of_large_batches_must_be_whole(tokenize, monkeypatch, change):
         tokenize(change(arrow(table_of(GOOD), "stream")), field="text")
 
 
+def test_a_size_that_no_memory_has_names_the_file(tokenize):
+    data = arrow(table_of(["a" * 12345], "dictionary"), compression="zstd")
+    data = data.replace(struct.pack("<q", 12345), struct.pack("<q", 1 << 60))
+    with pytest.raises(ValueError, match=r"^in is damaged, or too large for memory"):
+        tokenize(data, field="text")
+
+
 def test_a_stream_that_ends_between_batches_gets_a_warning(tokenize):
     first_batch = arrow(table_of(GOOD).slice(0, 7), "stream")[:-8]
     with pytest.warns(UserWarning, match="^in lacks the end mark of an Arrow stream"):
