@@ -6,6 +6,7 @@ from types import SimpleNamespace
 
 import hf_files
 import pytest
+from effort import THOROUGH
 from kit import found, search
 from paired_faults import save_model
 from rank_files import small_model
@@ -20,6 +21,7 @@ from tokenmirror.reference.formats.places import DEMOS
 pytestmark = pytest.mark.usefixtures("one_judge_a_model")
 
 SEARCH = {"inputs": 2000, "timeout": 60}
+OWN_SEARCH = SEARCH if THOROUGH else SEARCH | {"inputs": 600}  # other tests compare the halves too
 DEMO_OF = {
     "byte-bpe": "demo-bpe",
     "sapnous": "demo-bpe",
@@ -39,7 +41,7 @@ def c_dictionary():
 @pytest.mark.parametrize("kind", DEMO_OF)
 def test_fast_conforms_on_the_demos(kind, switched):
     options = {"corrected": switched, "parse_special": switched, "add_special": switched}
-    assert_conforms("fast", DEMO_OF[kind], kind=kind, **options, **SEARCH)
+    assert_conforms("fast", DEMO_OF[kind], kind=kind, **options, **OWN_SEARCH)
 
 
 @pytest.mark.usefixtures("c_dictionary")
@@ -47,7 +49,7 @@ def test_fast_conforms_on_the_demos(kind, switched):
     ("model", "kind"), [("gpt2", "byte-bpe"), ("cpm2", None), ("llama2", None), ("t5", None)]
 )
 def test_fast_conforms_on_real_models(models, model, kind):
-    assert_conforms("fast", models / model, kind=kind, **SEARCH)
+    assert_conforms("fast", models / model, kind=kind, **OWN_SEARCH)
 
 
 @pytest.mark.sources

@@ -5,6 +5,8 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from threading import Barrier
 
+from effort import THOROUGH
+
 from tokenmirror import fast, reference
 
 from .subjects import saved_models, varied_text
@@ -34,6 +36,7 @@ def share(arguments):
 
 
 if __name__ == "__main__":
-    for name, arguments in saved_models(Path(sys.argv[1])).items():
+    models = list(saved_models(Path(sys.argv[1])).items())
+    for name, arguments in models[:: 1 if THOROUGH else 3]:
         share(arguments)
         print(name)
