@@ -60,13 +60,9 @@ ALWAYS_INLINE void ask(const pair_table *table, lane *lane, question *asked, uin
     asked->pair = pair, asked->place = place;
 }
 
-ALWAYS_INLINE int32_t note_answer(lane *lane, const question *asked) {
-    merge_rule rule = rule_in(asked->slot, asked->pair);
-    return note_pair(lane, asked->place, rule.rank, rule.result);
-}
-
 ALWAYS_INLINE int32_t lower_with_answer(int32_t best, lane *lane, const question *asked) {
-    int32_t key = note_answer(lane, asked);
+    merge_rule rule = rule_in(asked->slot, asked->pair);
+    int32_t key = note_pair(lane, asked->place, rule.rank, rule.result);
     return key < best ? key : best;
 }
 

@@ -28,42 +28,30 @@ void merges_free(merges *merges) {
     pair_table_free(&merges->table);
 }
 
-// The first pairs of all the lanes are looked up in steps too.
-static void enter_lanes(const pair_table *shared, lane *lanes, new_word **words, size_t count) {
-    const pair_table table = *shared; // a copy, which the writes below cannot alias
-    struct {
-        question asked;
-        lane *lane;
-    } pairs[LANES * LONGEST_IN_LANE], *end = pairs;
-    for (size_t i = 0; i < count; i++) {
-        const uint32_t *pieces = words[i]->ids, length = words[i]->count;
-        open_lane(&lanes[i], length, words[i]->ids, &words[i]->count);
-        lanes[i].pieces[1] = pieces[0];
-        for (size_t place = 1; place < length; place++, end++) {
-            lanes[i].pieces[place + 1] = pieces[place];
-            end->lane = &lanes[i];
-            ask(&table, &lanes[i], &end->asked, place, pair_of(pieces[place - 1], pieces[place]));
-        }
+static void enter_lane(const pair_table *table, lane *lane, new_word *word) {
+    const uint32_t *pieces = word->ids, count = word->count;
+    open_lane(lane, count, word->ids, &word->count);
+    lane->pieces[1] = pieces[0];
+    for (size_t place = 1; place < count; place++) {
+        merge_rule rule = find_merge(table, pieces[place - 1], pieces[place]);
+        note_pair(lane, place, rule.rank, rule.result);
+        lane->pieces[place + 1] = pieces[place];
     }
-    for (ptrdiff_t i = 0; i < end - pairs; i++)
-        __builtin_prefetch(pairs[i].asked.slot = slot_of(&table, pairs[i].asked.pair));
-    for (ptrdiff_t i = 0; i < end - pairs; i++)
-        note_answer(pairs[i].lane, &pairs[i].asked);
 }
 
 tm_status merge_all(const merges *merges, new_word *words, size_t count) {
+    const pair_table table = merges->table;
     lane lanes[LANES];
-    new_word *entering[LANES];
     for (new_word *word = words, *end = words + count; word < end;) {
         size_t used = 0;
         for (; word < end && used < LANES; word++) {
-            entering[used] = word;
+            if (word->count < 2)
+                continue;
             if (LIKELY(word->count <= LONGEST_IN_LANE && !merges->needs_rounds))
-                used += word->count > 1;
-            else if (word->count > 1)
+                enter_lane(&table, &lanes[used++], word);
+            else
                 TRY(merge_with_heap(merges, word));
         }
-        enter_lanes(&merges->table, lanes, entering, used);
         merges->kernels->run_lanes(merges, lanes, used);
     }
     return TM_OK;
