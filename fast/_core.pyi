@@ -68,7 +68,7 @@ def flush(stream: object, /) -> str: ...
 def cut(jieba: int, text: str, /) -> list[str]:
     """Return jieba's words."""
 
-def pack_strings(texts: Iterable[str | bytes], /) -> bytes:
+def pack_strings(texts: Iterable[str | bytes], short_marks: bool, /) -> bytes:
     """Return a table of strings. A str becomes UTF-8, in which a surrogate has three bytes."""
 
 def unpack_strings(joined: bytes, offsets: bytes, /) -> list[str]:

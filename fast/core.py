@@ -118,8 +118,9 @@ def strings(joined: bytes, lengths: Iterable[int]) -> bytes:
     return b"".join([uint32s([len(offsets) - 1]), offsets, joined])
 
 
-def utf8_strings(texts: Iterable[str | bytes]) -> bytes:
-    return native.pack_strings(texts)
+def utf8_strings(texts: Iterable[str | bytes], *, short_marks: bool = False) -> bytes:
+    """With `short_marks`, each `▁` becomes a space, and a text that has a real space is empty."""
+    return native.pack_strings(texts, short_marks)
 
 
 def cpu_paths() -> dict[str, int]:

@@ -6,12 +6,15 @@
 #include "formats/scores.h"
 #include "models/word_table.h"
 
+enum { MERGES_TOGETHER = 32 };
+
 typedef struct {
     cursor json;
     const uint8_t *file;
     tm_model_lists *out;
     tm_bytes text;
     word_table vocab;
+    size_t waiting, middles[MERGES_TOGETHER], ends[MERGES_TOGETHER]; // merges that lie in `text`
 } reader;
 
 typedef tm_status item_reader(reader *);
@@ -67,16 +70,35 @@ static tm_status read_vocab(reader *self) {
 
 // ---- The merges
 
-static tm_status append_id_of(const reader *self, size_t start, size_t end, tm_ids *ids) {
-    uint32_t id = find_word(&self->vocab, self->text.items + start, end - start);
-    return id == NO_PIECE ? TM_REFUSED : append_ids(ids, &id, 1);
+// Each piece is a wait for memory, so those of several merges are looked up together.
+static tm_status look_up_merges(reader *self) {
+    substring pieces[3 * MERGES_TOGETHER];
+    uint64_t hashes[3 * MERGES_TOGETHER] = {0};
+    size_t count = 0;
+    for (size_t merge = 0, start = 0; merge < self->waiting; start = self->ends[merge++]) {
+        const uint8_t *text = self->text.items;
+        size_t middle = self->middles[merge], end = self->ends[merge];
+        pieces[count++] = (substring){text + start, middle - start};
+        pieces[count++] = (substring){text + middle, end - middle};
+        pieces[count++] = (substring){text + start, end - start};
+    }
+    for (size_t i = 0; i < count; i++)
+        hashes[i] = hash_word(pieces[i].bytes, pieces[i].length);
+    prefetch_words(&self->vocab, hashes, count);
+    tm_ids *lists[] = {&self->out->lefts, &self->out->rights, &self->out->results};
+    for (size_t i = 0; i < count; i++) {
+        uint32_t id = find_hashed_word(&self->vocab, pieces[i], hashes[i]);
+        TRY(id == NO_PIECE ? TM_REFUSED : append_ids(lists[i % 3], &id, 1));
+    }
+    self->waiting = self->text.count = 0;
+    return TM_OK;
 }
 
-// Leaves the two pieces end to end in `text`. A merge is written "a b" or ["a", "b"].
+// Appends the two pieces to `text`. A merge is written "a b" or ["a", "b"].
 static tm_status read_sides(reader *self, size_t *middle) {
     tm_bytes *text = &self->text;
     bool is_list = take(&self->json, '[');
-    text->count = 0;
+    size_t start = text->count;
     TRY(read_string(&self->json, text));
     if (is_list) {
         *middle = text->count;
@@ -84,9 +106,9 @@ static tm_status read_sides(reader *self, size_t *middle) {
         TRY(read_string(&self->json, text));
         return expect(&self->json, ']');
     }
-    uint8_t *space = memchr(text->items, ' ', text->count);
+    uint8_t *both = text->items + start, *space = memchr(both, ' ', text->count - start);
     if (!space ||
-        starts_with(text->items, text->count, (substring){(const uint8_t *)"#version", 8}))
+        starts_with(both, text->count - start, (substring){(const uint8_t *)"#version", 8}))
         return TM_REFUSED;
     *middle = space - text->items;
     size_t rest = --text->count - *middle;
@@ -94,11 +116,9 @@ static tm_status read_sides(reader *self, size_t *middle) {
 }
 
 static tm_status read_merge(reader *self) {
-    size_t middle;
-    TRY(read_sides(self, &middle));
-    TRY(append_id_of(self, 0, middle, &self->out->lefts));
-    TRY(append_id_of(self, middle, self->text.count, &self->out->rights));
-    return append_id_of(self, 0, self->text.count, &self->out->results);
+    TRY(read_sides(self, &self->middles[self->waiting]));
+    self->ends[self->waiting++] = self->text.count;
+    return self->waiting == MERGES_TOGETHER ? look_up_merges(self) : TM_OK;
 }
 
 static tm_status read_merges(reader *self) {
@@ -108,7 +128,9 @@ static tm_status read_merges(reader *self) {
     strings pieces = {out->pieces.items, out->offsets.items, out->ids.count};
     TRY(word_table_init(&self->vocab, pieces, out->ids.items));
     add_words(&self->vocab);
-    return read_items(self, '[', ']', read_merge);
+    self->text.count = 0;
+    TRY(read_items(self, '[', ']', read_merge));
+    return look_up_merges(self);
 }
 
 // ---- Finding them

@@ -55,6 +55,7 @@ static bool find_sure_path(const unigram *self, new_word *word) {
 }
 
 static tm_status find_paths(const void *self, new_word *words, size_t count) {
+    prefetch_lattices(self, words, count);
     for (new_word *word = words; word < words + count; word++) {
         if (word->length > LONGEST_CACHED || !find_sure_path(self, word)) {
             word->ids[0] = CLOSE_CALL;

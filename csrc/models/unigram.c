@@ -62,6 +62,27 @@ ALWAYS_INLINE void search_with(bool rounds, const unigram *self, const uint8_t *
     }
 }
 
+// A large trie does not fit in the processor's cache. But a node nearly always lies at its home,
+// which follows from the text alone, so the first two steps from each place can be asked for early.
+void prefetch_lattices(const unigram *self, const new_word *words, size_t count) {
+    enum { SMALL_TRIE = 1 << 18, MOST_HOMES = 4096 };
+    const trie trie = self->trie;
+    if (trie.slots <= SMALL_TRIE)
+        return;
+    uint32_t homes[MOST_HOMES], *end = homes;
+    for (const new_word *word = words; word < words + count; word++) {
+        for (uint32_t at = 0, before = 0; at < word->length && end < homes + MOST_HOMES; end += 2) {
+            character c = read_character(word->bytes + at, word->length - at);
+            end[0] = trie_home(&trie, trie_edge(before, c.code));
+            end[1] = before = trie_home(&trie, trie_edge(0, c.code));
+            __builtin_prefetch(&trie.nodes[end[0]]), __builtin_prefetch(&trie.nodes[end[1]]);
+            at += c.width;
+        }
+    }
+    for (const uint32_t *home = homes; home < end; home++)
+        __builtin_prefetch(&self->edges[trie.nodes[*home].string]);
+}
+
 void search_lattice(const unigram *self, bool rounds, substring text, double so_far,
                     lattice_node *nodes) {
     if (rounds)
@@ -114,6 +135,7 @@ tm_status take_best_path(const unigram *self, tm_bytes *memory, new_word *word, 
 }
 
 tm_status unigram_tokenize(const stage *base, scratch *scratch, new_word *words, size_t count) {
+    prefetch_lattices((const unigram *)base, words, count);
     for (size_t i = 0; i < count; i++)
         TRY(take_best_path((const unigram *)base, &scratch->work, &words[i], &(double){0}));
     return TM_OK;

@@ -46,8 +46,12 @@ void add_word(word_table *table, uint32_t index) {
 }
 
 void add_words(word_table *table) {
-    for (uint32_t index = 0; index < table->words.count; index++)
+    enum { AHEAD = 16 };
+    for (uint32_t index = 0; index < table->words.count; index++) {
+        substring later = string_at(table->words, smaller(index + AHEAD, table->words.count - 1));
+        __builtin_prefetch(home_of_word(table, hash_word(later.bytes, later.length)));
         add_word(table, index);
+    }
 }
 
 tm_status word_table_init(word_table *table, strings words, const uint32_t *pieces) {

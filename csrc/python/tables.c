@@ -21,40 +21,62 @@ static PyObject *unpack_strings(PyObject *module, PyObject *args) {
     return list;
 }
 
-static tm_status append_strings(PyObject *texts, size_t count, tm_bytes *table) {
-    size_t head = (count + 2) * sizeof(uint32_t);
+// Python's own encoder would make an object of each string, and a vocabulary has a quarter of a
+// million. `codes` is room to work in. For `short_marks`, see fast/stages/spelling.py.
+static tm_status append_string(PyObject *text, bool short_marks, tm_ids *codes, tm_bytes *table) {
+    enum { MARK = 0x2581 };
+    if (PyBytes_Check(text))
+        return append_text(table,
+                           (substring){(uint8_t *)PyBytes_AsString(text), PyBytes_Size(text)});
+    Py_ssize_t length = PyUnicode_GetLength(text);
+    if (length < 0)
+        return TM_STOPPED;
+    TRY(reserve_ids(codes, length + 1));
+    TRY(reserve_bytes(table, WIDEST_CHARACTER * length));
+    if (!PyUnicode_AsUCS4(text, codes->items, length, false))
+        return TM_STOPPED;
+    uint8_t *out = table->items + table->count;
+    for (const uint32_t *code = codes->items; code < codes->items + length; code++) {
+        if (short_marks && *code == ' ')
+            return TM_OK;
+        out += write_character(out, short_marks && *code == MARK ? ' ' : *code);
+    }
+    table->count = out - table->items;
+    return TM_OK;
+}
+
+static tm_status append_strings(PyObject *texts, bool short_marks, tm_ids *codes, tm_bytes *table) {
+    size_t count = PyTuple_Size(texts), head = (count + 2) * sizeof(uint32_t);
     TRY(reserve_bytes(table, head));
     memcpy(table->items, (uint32_t[]){count, 0}, 2 * sizeof(uint32_t));
     table->count = head;
     for (size_t i = 0; i < count; i++) {
-        PyObject *item = PyTuple_GetItem(texts, i);
-        text_bytes text =
-            bytes_of(item, PyBytes_Check(item) ? TM_UTF8_OR_BYTES : TM_UTF8_WITH_SURROGATES);
-        tm_status status =
-            text.owner ? append_text(table, (substring){text.bytes, text.length}) : TM_STOPPED;
-        Py_XDECREF(text.owner);
-        TRY(table->count > UINT32_MAX ? TM_BAD_MODEL : status);
+        TRY(append_string(PyTuple_GetItem(texts, i), short_marks, codes, table));
+        if (table->count > UINT32_MAX)
+            return TM_BAD_MODEL;
         ((uint32_t *)table->items)[2 + i] = table->count - head;
     }
     return TM_OK;
 }
 
-static PyObject *pack_strings(PyObject *module, PyObject *given) {
+static PyObject *pack_strings(PyObject *module, PyObject *const *args, Py_ssize_t count) {
     (void)module;
-    PyObject *texts = PySequence_Tuple(given);
+    PyObject *texts = has_arguments(count, 2) ? PySequence_Tuple(args[0]) : NULL;
     if (!texts)
         return NULL;
+    tm_ids codes = {0};
     tm_bytes table = {0};
-    tm_status status = append_strings(texts, PyTuple_Size(texts), &table);
+    tm_status status = append_strings(texts, args[1] == Py_True, &codes, &table);
     PyObject *result = status == TM_OK ? PyBytes_FromStringAndSize((char *)table.items, table.count)
                                        : raise_status(status);
     Py_DECREF(texts);
+    tm_free(codes.items);
     tm_free(table.items);
     return result;
 }
 
 PyMethodDef table_functions[] = {
-    {"pack_strings", pack_strings, METH_O, NULL},
+    FAST_CALL(pack_strings),
     {"unpack_strings", unpack_strings, METH_VARARGS, NULL},
     {0},
 };

@@ -33,12 +33,23 @@ size_t characters_in(strings list) {
     return count;
 }
 
+// A guess, since it takes each node to lie at its home.
+ALWAYS_INLINE void prefetch_path(const trie *trie, substring string) {
+    for (uint32_t at = 0, node = 0; at < string.length;) {
+        character next = read_character(string.bytes + at, string.length - at);
+        __builtin_prefetch(&trie->nodes[node = trie_home(trie, trie_edge(node, next.code))]);
+        at += next.width;
+    }
+}
+
 // False if the table became too full.
 static bool add_strings(trie *trie, strings list) {
+    enum { AHEAD = 4 };
     for (uint32_t i = 0; i < list.count; i++) {
         substring string = string_at(list, i);
         if (trie->used + string.length > trie->slots / 2)
             return false;
+        prefetch_path(trie, string_at(list, smaller(i + AHEAD, list.count - 1)));
         if (!string.length)
             continue;
         set_bit(trie->first_bytes, string.bytes[0]);

@@ -87,9 +87,7 @@ def stages_on_ids(pipeline: Pipeline, fused: Fused, numbering: Numbering) -> lis
 def _post_processor(stage: PostProcessor, numbering: Numbering) -> CStage:
     match stage:
         case FuseUnknown(unknown_id):
-            return CStage(
-                "fuse_unknown", {"unknown": uint32s([numbering.number_of_id[unknown_id]])}
-            )
+            return CStage("fuse_unknown", {"unknown": uint32s([numbering.of_id(unknown_id)])})
         case SpaceFilter(space, spaced):
             flags = bytes(map(spaced.__contains__, numbering.pieces))
             number = uint32s([numbering.pieces.index(space)] if space in numbering.pieces else [])

@@ -5,6 +5,7 @@ from bisect import bisect_left, bisect_right
 from collections import deque
 from collections.abc import Sequence
 from itertools import compress, count, repeat, takewhile
+from operator import is_
 from typing import Any, NamedTuple, TypeVar
 
 from ...reference.algorithms.byte_alphabet import not_in_alphabet, spell, unspell
@@ -154,7 +155,7 @@ def _lingers(stage: EachPiece) -> bool:
 
 
 def _are_bytes(fragments: list[Fragment]) -> bytes:
-    return bytes(map(isinstance, fragments, repeat(bytes)))
+    return bytes(map(is_, map(type, fragments), repeat(bytes)))
 
 
 def _respelled(

@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
 from itertools import chain, repeat
 from operator import itemgetter
+from typing import Any
 
 from ...reference.algorithms.byte_alphabet import ALPHABET
 from ...reference.pipeline import Entry, models
@@ -165,10 +166,11 @@ def _scored_bpe(model: models.ScoredBpeModel, spelling: Spelling, numbering: Num
 
 
 def _unigram(model: models.UnigramModel, spelling: Spelling, numbering: Numbering) -> Tables:
-    pieces = numbering.matchable()
+    pieces, scores = numbering.matchable(), model.scores
+    entries: Iterable[tuple[str, Any]] = zip(pieces, numbering.ids, strict=True)
     return {
         "pieces": spelling.table(pieces),
-        "scores": array("d", [model.scores[model.vocab[p]] if p else 0.0 for p in pieces]),
+        "scores": array("d", [scores[id_] if piece else 0.0 for piece, id_ in entries]),
         "unknown_score": float(model.unknown_score),
         "fuse_unknown": model.fuse_unknown,
         "lacks_unknown": model.lacks_unknown,

@@ -43,6 +43,9 @@ class Numbering:
             self.ids.append(entry.id)
         return self._others[entry]
 
+    def of_id(self, id_: int) -> int:
+        return id_ if self._counts_up and 0 <= id_ < self.known_count else self.number_of_id[id_]
+
     def of_pieces(self, pieces: Iterable[str], stand_in: int | None) -> list[int]:
         """A piece that the vocabulary lacks gets a number too, and has the id `stand_in`."""
         pieces = list(pieces)

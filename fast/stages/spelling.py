@@ -5,7 +5,6 @@ from collections.abc import Collection
 from enum import Enum, auto
 
 from ...reference.algorithms.byte_alphabet import ALPHABET, not_in_alphabet
-from ...reference.algorithms.normalize import SPACE_MARK
 from ..core import strings, utf8_strings
 
 
@@ -20,10 +19,8 @@ class Spelling(Enum):
 
     def table(self, pieces: Collection[str]) -> bytes:
         """Return a table of strings. A piece that no text can match is empty."""
-        if self is Spelling.PLAIN:
-            return utf8_strings(pieces)
-        if self is Spelling.SHORT_MARKS:
-            return utf8_strings(["" if " " in p else p.replace(SPACE_MARK, " ") for p in pieces])
+        if self in (Spelling.PLAIN, Spelling.SHORT_MARKS):
+            return utf8_strings(pieces, short_marks=self is Spelling.SHORT_MARKS)
         if by_hand := set(not_in_alphabet(pieces)):
             pieces = ["" if piece in by_hand else piece for piece in pieces]
         if self is Spelling.LATIN1:

@@ -4,9 +4,9 @@ enum { MOST_ON_AVERAGE = 4, LARGEST_GROUP = 32, SEEDS_TO_TRY = 64, FACTORS_TO_TR
 
 // The rules, sorted by group.
 typedef struct {
-    uint32_t *rules; // their indexes
-    uint32_t *ends;  // by group: where its rules end, which is where the next group's start
-    uint64_t *taken; // a bit for each slot
+    merge_rule *rules; // copies, so that placing reads memory in order
+    uint32_t *ends;    // by group: where its rules end, which is where the next group's start
+    uint64_t *taken;   // a bit for each slot
 } groups;
 
 static uint32_t start_of(const groups *groups, uint32_t group) {
@@ -21,16 +21,16 @@ static void sort_by_group(const pair_table *table, const merge_rule *rules, uint
     for (uint32_t group = 0, start = 0, size; group < table->group_count; group++, start += size)
         size = groups->ends[group], groups->ends[group] = start;
     for (uint32_t rule = 0; rule < count; rule++)
-        groups->rules[groups->ends[pair_group(table, pair_hash(table, rules[rule].pair))]++] = rule;
+        groups->rules[groups->ends[pair_group(table, pair_hash(table, rules[rule].pair))]++] =
+            rules[rule];
 }
 
 // Returns how many different pairs the group has, or more than LARGEST_GROUP.
-static size_t gather(const merge_rule *rules, const groups *groups, uint32_t group,
-                     merge_rule *members) {
+static size_t gather(const groups *groups, uint32_t group, merge_rule *members) {
     size_t size = 0;
     for (uint32_t at = start_of(groups, group); at < groups->ends[group] && size <= LARGEST_GROUP;
          at++) {
-        merge_rule rule = rules[groups->rules[at]];
+        merge_rule rule = groups->rules[at];
         size_t same = 0;
         while (same < size && members[same].pair != rule.pair)
             same++;
@@ -40,10 +40,9 @@ static size_t gather(const merge_rule *rules, const groups *groups, uint32_t gro
     return size;
 }
 
-static bool place_group(pair_table *table, const merge_rule *rules, const groups *groups,
-                        uint32_t group) {
+static bool place_group(pair_table *table, const groups *groups, uint32_t group) {
     merge_rule members[LARGEST_GROUP + 1];
-    size_t slots[LARGEST_GROUP], size = gather(rules, groups, group, members);
+    size_t slots[LARGEST_GROUP], size = gather(groups, group, members);
     uint32_t bits = 0;
     for (size_t i = 0; i < size; i++)
         bits |= 1u << pair_bit(table, pair_hash(table, members[i].pair));
@@ -79,8 +78,7 @@ static bool place_all(pair_table *table, const merge_rule *rules, uint32_t count
     for (uint32_t wanted = 2 * MOST_ON_AVERAGE; wanted; wanted--) {
         for (uint32_t group = 0; group < table->group_count; group++) {
             uint32_t size = groups->ends[group] - start_of(groups, group);
-            if (smaller(size, 2 * MOST_ON_AVERAGE) == wanted &&
-                !place_group(table, rules, groups, group))
+            if (smaller(size, 2 * MOST_ON_AVERAGE) == wanted && !place_group(table, groups, group))
                 return false;
         }
     }
