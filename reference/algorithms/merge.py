@@ -44,8 +44,10 @@ def rounds(pieces: list[str], ranks: Mapping[Pair, int]) -> Iterator[tuple[Pair,
         yield best, pieces
 
 
-def join_everywhere(pair: Pair, pieces: list[str]) -> list[str]:
+def join_everywhere(pair: Pair, pieces: list[str], result: str | None = None) -> list[str]:
     """Join each occurrence of a pair. Where two overlap, the left one wins.
+
+    `result` spells the new piece, if that is not just the two end to end.
 
     >>> join_everywhere(("a", "a"), ["a", "a", "a"])
     ['aa', 'a']
@@ -53,7 +55,7 @@ def join_everywhere(pair: Pair, pieces: list[str]) -> list[str]:
     joined: list[str] = []
     for piece in pieces:
         if joined and (joined[-1], piece) == pair:
-            joined[-1] += piece
+            joined[-1] = result or joined[-1] + piece
         else:
             joined.append(piece)
     return joined
