@@ -15,9 +15,9 @@ class CScanner:
         form = (*_array(separator), *((ffi.NULL, 0) if field is None else _array(field)))
         found = ffi.new("tm_records *")
         status = lib.tm_scan_records(*_array(block), form, found)
-        data = memoryview(_owned(found.texts))
+        data = memoryview(owned(found.texts))
         offsets, lines, left_out = (
-            np.frombuffer(_owned(numbers), np.uint32)
+            np.frombuffer(owned(numbers), np.uint32)
             for numbers in (found.offsets, found.lines, found.left_out)
         )
         native.check_status(status)
@@ -29,7 +29,7 @@ class CScanner:
         )
 
     def are_utf8(self, texts: PackedTexts) -> bool:
-        return bool(lib.tm_are_utf8(_c_texts(texts)))
+        return bool(lib.tm_are_utf8(c_texts(texts)))
 
 
 class CBulk(CScanner):
@@ -52,9 +52,9 @@ class CBulk(CScanner):
         out, ends = ffi.new("tm_bytes *"), np.empty(len(texts.offsets) - 1, np.int64)
         c_ends = ffi.from_buffer("int64_t[]", ends)
         status = lib.tm_encode_documents(
-            self._engine.pointer, _c_texts(texts), flags, layout, out, c_ends
+            self._engine.pointer, c_texts(texts), flags, layout, out, c_ends
         )
-        ids = np.frombuffer(_owned(out), dtype)
+        ids = np.frombuffer(owned(out), dtype)
         native.check_status(status)
         return ids, ends
 
@@ -64,14 +64,14 @@ def _array(buffer: Any, c_type: str = "uint8_t[]") -> tuple[Any, int]:
     return items, len(items)
 
 
-def _c_texts(texts: PackedTexts) -> tuple[Any, ...]:
+def c_texts(texts: PackedTexts) -> tuple[Any, ...]:
     offsets, count = _array(texts.offsets, "uint32_t[]")
     if not count:
         raise ValueError("even no texts have one offset")
     return *_array(texts.data), offsets, count - 1
 
 
-def _owned(array: Any) -> Any:
+def owned(array: Any) -> Any:
     """Return a buffer that takes over the items of a `tm_bytes` or a `tm_ids`."""
     size = array.count * ffi.sizeof(ffi.typeof(array.items).item)
     return ffi.buffer(ffi.gc(array.items, lib.tm_free), size)

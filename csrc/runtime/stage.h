@@ -51,6 +51,7 @@ typedef struct {
     size_t unchecked;        // bytes since the source was last asked whether to go on
     const uint8_t *frame;    // NULL unless tokens are traced. See tracing/trace.h.
     uint32_t word;           // the number of the next word, if they are
+    tm_words *counted;       // NULL unless words are counted. See training/count_words.c.
 } call;
 
 // The first member of each stage's own struct.
