@@ -14,6 +14,7 @@ from .cpm2 import EncDecTokenizer, WordpieceTokenizer, cut
 from .engine import CEngine
 from .exllama import ExLlamaTokenizer
 from .tokenizer_json import QuickTokenizerJson
+from .training import train
 
 __all__ = [
     "Batch",
@@ -26,6 +27,7 @@ __all__ = [
     "cut",
     "load",
     "tokenize_files",
+    "train",
 ]
 
 

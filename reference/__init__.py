@@ -14,6 +14,7 @@ from .mirrors.curated import ByteBPEProcessor
 from .mirrors.exllama import ExLlamaTokenizer
 from .mirrors.sapnous import SapnousTokenizer
 from .tokenizer import Tokenizer, load
+from .training import train
 
 __all__ = [
     "Batch",
@@ -26,4 +27,5 @@ __all__ = [
     "cut",
     "load",
     "tokenize_files",
+    "train",
 ]

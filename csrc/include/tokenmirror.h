@@ -187,6 +187,48 @@ typedef struct {
 tm_status tm_encode_documents(tm_engine *engine, tm_texts texts, unsigned flags,
                               tm_id_layout layout, tm_bytes *out, int64_t *ends);
 
+// ---- Training. See training/.
+
+// How often each word occurs. One thread at a time may change it, and many may read it.
+// Distinct words of 4 GiB or more in all give TM_TOO_LONG.
+typedef struct tm_words tm_words;
+
+tm_status tm_words_new(tm_words **words);
+void tm_words_free(tm_words *words);
+size_t tm_words_size(const tm_words *words);
+tm_status tm_words_add(tm_words *words, const tm_words *others);
+// The engine's last stage is `count_words`. It leaves out the first `skipped` words that it gets.
+tm_status tm_count_words(tm_engine *engine, tm_texts texts, size_t skipped, tm_words *words);
+// Appends once each character that opens a word, and once each that continues one.
+tm_status tm_words_alphabet(const tm_words *words, tm_ids *opening, tm_ids *continuing);
+
+// Learns BPE's merges, for one thread at a time. After any failure it can only be freed.
+typedef struct tm_merger tm_merger;
+
+typedef struct {
+    uint32_t left, right;
+    uint64_t count; // 0 when no pair is left
+} tm_pair;
+
+// It borrows nothing. training/merger.c lists the tables.
+tm_status tm_merger_new(const tm_words *words, tm_tables tables, tm_merger **merger);
+void tm_merger_free(tm_merger *merger);
+// Takes the best pair. If it is not then joined, it is passed over, and may come up again.
+tm_status tm_take_pair(tm_merger *merger, tm_pair *pair);
+// Joins that pair into a piece that no word has had yet, and says how often it did.
+tm_status tm_join_pair(tm_merger *merger, uint32_t piece, uint64_t *times);
+
+// The pieces of a unigram model in training. training/best_cuts.c lists the tables.
+typedef struct tm_cutter tm_cutter;
+
+tm_status tm_cutter_new(tm_tables tables, tm_cutter **cutter);
+void tm_cutter_free(tm_cutter *cutter);
+// Each array has a number for each piece. The first call adds to it, for words `first` to `end`
+// - 1.
+tm_status tm_count_uses(const tm_cutter *cutter, const tm_words *words, size_t first, size_t end,
+                        uint64_t *uses);
+tm_status tm_score_detours(const tm_cutter *cutter, int64_t *detours);
+
 // ---- Decoding. decoders/decoder.c lists the tables.
 
 typedef struct tm_decoder tm_decoder;
