@@ -10,9 +10,9 @@ from itertools import compress, count
 from typing import NamedTuple
 
 from ..reference.bulk import Bytes
+from ..reference.engine import Engine
 from ..reference.fork_safety import lazy
 from ..reference.pipeline.cutting import CutRule
-from ..reference.tokenizer import Tokenizer, pipeline_of
 from . import sizes
 from .records import BadRecordError, LengthLimit, newlines_in
 
@@ -31,8 +31,8 @@ class Chunk(NamedTuple):
 
 
 class Chunker:
-    def __init__(self, tokenizer: Tokenizer, *, parse_special: bool) -> None:
-        self._tokenizer, self._parse_special = tokenizer, parse_special
+    def __init__(self, engine: Engine, *, parse_special: bool) -> None:
+        self._engine, self._parse_special = engine, parse_special
 
     def chunks(self, blocks: Iterable[Bytes]) -> Iterator[Chunk]:
         """Cut at the first safe place after each `BLOCK` bytes, however the blocks fall."""
@@ -49,7 +49,7 @@ class Chunker:
                     raise self._too_long()
                 yield Chunk(memoryview(text), repeated_ids, line)
                 line += newlines_in(memoryview(text)[:next_start])
-                repeated_ids = self._tokenizer.count(repeated, parse_special=self._parse_special)
+                repeated_ids = self._engine.count(repeated, parse_special=self._parse_special)
                 limit, searched = LengthLimit(), cut - next_start + 1
             searched = max(searched, len(held) - WIDEST_CHARACTER)
             if limit.is_passed_by(held):
@@ -74,7 +74,7 @@ class Chunker:
 
     @lazy
     def _allows(self) -> CutRule | None:
-        rule = pipeline_of(self._tokenizer).cut_rule(parse_special=self._parse_special)
+        rule = self._engine.pipeline.cut_rule(parse_special=self._parse_special)
         if rule is None:
             return None
 
@@ -86,7 +86,7 @@ class Chunker:
 
     def _can_encode(self, character: str) -> bool:
         try:
-            self._tokenizer.encode(character, parse_special=self._parse_special)
+            self._engine.encode(character, parse_special=self._parse_special)
         except (ValueError, KeyError):  # a vocabulary may have it only inside longer pieces
             return False
         return True

@@ -36,7 +36,7 @@ class Encoder:
     def __init__(self, job: Job) -> None:
         self._job, self._bulk = job, engine_of(job.tokenizer).bulk()
         self._parser = Parser(job.options, self._bulk)
-        self._chunker = Chunker(job.tokenizer, parse_special=job.options.parse_special)
+        self._chunker = Chunker(engine_of(job.tokenizer), parse_special=job.options.parse_special)
 
     def tasks(self, sources: Iterable[Input]) -> Iterator[Step]:
         """Join small steps, as of small files, since handing one to a thread takes time."""
@@ -123,7 +123,7 @@ class Encoder:
                 self._job.tokenizer.count(text, parse_special=self._job.options.parse_special)
                 good.append(text)
             except REFUSALS as error:
-                problems.append(Problem(int(line), _cause_of(error)))
+                problems.append(Problem(int(line), cause_of(error)))
         return self._encode(good, before, after), problems
 
     def _encode(
@@ -157,7 +157,7 @@ def _with_news(
     return [first._replace(size=size, notes=notes), *others]
 
 
-def _cause_of(error: Exception) -> str:
+def cause_of(error: Exception) -> str:
     match error:
         case UnicodeEncodeError():  # whose own message counts from the start of a chunk
             return f"{error.object[error.start]!a} is half a character"

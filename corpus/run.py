@@ -35,7 +35,7 @@ def run(
         else:
             results = encode_on_cluster(job, sources, output.shards, scheduler)
         with WRITERS[job.format](output.draft, job.dtype) as writer, closing(results):
-            _write(results, writer, tally, _reporter(sources, progress))
+            _write(results, writer, tally, reporter(sources, progress))
             writer.finish()
         if _found_nothing(job, tally.documents, writer.id_count):
             if output.exists():
@@ -60,21 +60,21 @@ def _write(
                     writer.drop_open_document()
                 writer.add(result.ids, result.ends)
             advance(result.size)
-            _give(tally.warnings)
+            give(tally.warnings)
         tally.finish()
     except (ValueError, OSError) as error:
         tally.blame_a_change(error)
         raise
     finally:
-        _give(tally.warnings)  # before an error too, whose cause they may name
+        give(tally.warnings)  # before an error too, whose cause they may name
 
 
-def _give(waiting: list[str]) -> None:
+def give(waiting: list[str]) -> None:
     while waiting:
         warnings.warn(waiting.pop(0), stacklevel=5)
 
 
-def _reporter(sources: Sequence[Input], progress: Progress | None) -> Callable[[int], None]:
+def reporter(sources: Sequence[Input], progress: Progress | None) -> Callable[[int], None]:
     known = [source.size for source in sources if source.size is not None]
     done, total = 0, sum(known) if len(known) == len(sources) else None
 

@@ -69,7 +69,7 @@ def replace_files(folder: PathLike, files: Mapping[str, bytes]) -> None:
     Each file is swapped in one step, so that a reader, or another process that is saving the same
     tokenizer there, never finds it missing.
     """
-    path = _folder_path(folder)
+    path = folder_path(folder)
     with ExitStack() as undo:
         for missing in reversed([each for each in (path, *path.parents) if not each.exists()]):
             missing.mkdir(exist_ok=True)
@@ -91,7 +91,7 @@ def replace_files(folder: PathLike, files: Mapping[str, bytes]) -> None:
     shutil.rmtree(drafts)
 
 
-def _folder_path(folder: PathLike) -> Path:
+def folder_path(folder: PathLike) -> Path:
     if not os.fspath(folder):
         raise ValueError('save needs a folder; for the current one, give "."')
     path = Path(folder).expanduser().resolve()
