@@ -4,7 +4,8 @@
              one thread a lane   many threads at once   one thread, in order
 
 lanes.py runs the middle of that on this machine, and cluster.py on others, a shard at a time.
-Up to `documents`, nothing needs a tokenizer.
+Up to `documents`, nothing needs a tokenizer. Training has word_counts.py in place of `encoding`,
+and steps.py has what the two share.
 """
 
 from __future__ import annotations

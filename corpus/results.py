@@ -33,6 +33,8 @@ class Result(NamedTuple):
     size: int = 0
     """The bytes of input that it stands for."""
     notes: Sequence[Note] = ()
+    words: Any = None
+    """In training, word counts take the place of the ids."""
 
 
 def write_log(file: BinaryIO, results: Iterable[Result], dtype: str) -> None:

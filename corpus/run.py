@@ -1,7 +1,7 @@
 """One run, from finding the inputs to putting the output in place."""
 
 import warnings
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
 from typing import Any
 
@@ -13,7 +13,7 @@ from .lanes import encode_inputs
 from .output import Output
 from .results import Result
 from .tally import Tally
-from .writers import WRITERS, Writer
+from .writers import WRITERS
 
 Progress = Callable[[int, int | None], object]
 
@@ -35,7 +35,10 @@ def run(
         else:
             results = encode_on_cluster(job, sources, output.shards, scheduler)
         with WRITERS[job.format](output.draft, job.dtype) as writer, closing(results):
-            _write(results, writer, tally, reporter(sources, progress))
+            for result in kept(results, tally, reporter(sources, progress)):
+                if result.bad_records:
+                    writer.drop_open_document()
+                writer.add(result.ids, result.ends)
             writer.finish()
         if _found_nothing(job, tally.documents, writer.id_count):
             if output.exists():
@@ -50,26 +53,25 @@ def run(
     return manifest
 
 
-def _write(
-    results: Iterable[Result], writer: Writer, tally: Tally, advance: Callable[[int], None]
-) -> None:
+def kept(
+    results: Iterable[Result], tally: Tally, advance: Callable[[int], None]
+) -> Iterator[Result]:
+    """Tally the results, and leave out what follows a bad chunk in its record."""
     try:
         for result in results:
             if tally.take(result):
-                if result.bad_records:
-                    writer.drop_open_document()
-                writer.add(result.ids, result.ends)
+                yield result
             advance(result.size)
-            give(tally.warnings)
+            _give(tally.warnings)
         tally.finish()
     except (ValueError, OSError) as error:
         tally.blame_a_change(error)
         raise
     finally:
-        give(tally.warnings)  # before an error too, whose cause they may name
+        _give(tally.warnings)  # before an error too, whose cause they may name
 
 
-def give(waiting: list[str]) -> None:
+def _give(waiting: list[str]) -> None:
     while waiting:
         warnings.warn(waiting.pop(0), stacklevel=5)
 
