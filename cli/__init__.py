@@ -15,6 +15,7 @@ from .encode import count, encode
 from .explain import explain
 from .terminal import describe, note
 from .tokenize import tokenize
+from .train import train
 from .vectors import vectors
 
 __all__ = ["main"]
@@ -26,6 +27,7 @@ app.command()(encode)
 app.command()(decode)
 app.command()(count)
 app.command()(tokenize)
+app.command()(train)
 app.command()(explain)
 app.command()(compare)
 app.command()(check)

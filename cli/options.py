@@ -17,6 +17,7 @@ from .terminal import note
 
 DEMO = "demo-bpe"
 DEMO_NOTE = f"using the small embedded model {DEMO}; choose a real one with --model"
+NO_CORE_NOTE = "the C core is not installed; using the reference, which is slower"
 
 ModelOption = Annotated[
     str | None,
@@ -85,7 +86,7 @@ def load_tokenizer(
     try:
         from .. import fast
     except ImportError:
-        note("the C core is not installed; using the reference, which is slower")
+        note(NO_CORE_NOTE)
         return reference.load(model, kind=kind, corrected=corrected, **loading)
     return fast.load(model, kind=kind, corrected=corrected, **loading)
 

@@ -99,7 +99,8 @@ def train_unigram(
         detours = score_detours(scores)
         loss = {piece: uses[piece] * (scores[piece] - detours[piece]) for piece in detours}
         excess = len(scores) - max(size, int(SHARE_KEPT * len(scores)))
-        for piece in sorted(reversed(loss), key=loss.__getitem__)[:excess]:  # in a tie, the latest
+        most_missed_first = sorted(loss, key=loss.__getitem__, reverse=True)
+        for piece in most_missed_first[-excess:]:
             del scores[piece]
 
 

@@ -86,8 +86,11 @@ class Trainer:
 
     # ---- Counting
 
-    def count(self, texts: Iterable[str], repeated_words: int = 0) -> WordCounts:
-        """A chunk of a long text starts with some words that the chunk before has counted."""
+    def count(self, texts: Any, repeated_words: int = 0) -> WordCounts:
+        """Take texts, or what `scanner` has packed.
+
+        A chunk of a long text starts with some words that the chunk before has counted.
+        """
         words: Counter[str] = Counter()
         for text in texts:
             (text := plain_text(text)).encode()  # which refuses half a character
