@@ -54,6 +54,7 @@ def train(
     """Train a new tokenizer on a corpus. By default each file is one document."""
     from ..corpus.options import InputOptions
     from ..corpus.word_counts import count_words
+    from ..reference.saving import replace_files
 
     inputs = inputs or ["-"]
     reading = InputOptions(lines, corpus_options.unescaped(separator), field, encoding)
@@ -62,14 +63,14 @@ def train(
     with corpus_options.progress_bar(inputs) as progress:
         words = count_words(trainer, inputs, reading, on_error.value, progress, outputs)
     with _status(f"learning from {len(words):,} distinct words"):
-        tokenizer = trainer.learn(words)
-    tokenizer.save(folder)
+        files, size = trainer.learn_files(words)
+    replace_files(folder, files)
     summary = {
         "algorithm": algorithm.value,
-        "vocab_size": tokenizer.vocab_size,
+        "vocab_size": size,
         "words": len(words),
     }
-    counts = f"{tokenizer.vocab_size:,} ids, from {len(words):,} distinct words"
+    counts = f"{size:,} ids, from {len(words):,} distinct words"
     print(json.dumps(summary) if as_json else f"{visible(folder)}: {algorithm.value}, {counts}")
 
 

@@ -4,7 +4,8 @@ A word starts as its characters, with `##` before each but the first. The most f
 neighbours then joins, again and again, as in train_bpe.py. The right piece loses its `##` there.
 
 Encoding takes the longest piece that fits (wordpiece.py), and never replays the merges. So a piece
-that was only a step on the way to longer ones is not needed, and its place goes to another.
+that was only a step on the way to longer ones is not needed. Training makes a few merges too many,
+and keeps the pieces that are then used most.
 
 >>> from .train_bpe import alphabet_of
 >>> words = {"hug": 9, "hugs": 4, "bug": 3}
@@ -14,23 +15,26 @@ that was only a step on the way to longer ones is not needed, and its place goes
 >>> train_wordpiece(words, alphabet, size=8)[5:]
 ['hug', 'hugs', 'bug']
 
-    9 × h ##u ##g    4 × h ##u ##g ##s    3 × b ##u ##g      new pieces in use:
-    9 × h ##ug       4 × h ##ug ##s       3 × b ##ug         ##ug
-    9 × hug          4 × hug ##s          3 × b ##ug         ##ug hug
-    9 × hug          4 × hugs             3 × b ##ug         ##ug hug hugs
+    9 × h ##u ##g    4 × h ##u ##g ##s    3 × b ##u ##g      the uses of the new pieces:
+    9 × h ##ug       4 × h ##ug ##s       3 × b ##ug         ##ug 16
+    9 × hug          4 × hug ##s          3 × b ##ug         ##ug 3, hug 13
+    9 × hug          4 × hugs             3 × b ##ug         ##ug 3, hug 9, hugs 4
+    9 × hug          4 × hugs             3 × bug            ##ug 0, hug 9, hugs 4, bug 3
 
-That makes 8 with the alphabet, but one more merge costs nothing, since it frees `##ug`:
-
-    9 × hug          4 × hugs             3 × bug            hug hugs bug
+There is room for three of the four, so `##ug` goes.
 
 The first WordPiece, by Schuster and Nakajima, chose the merge that most raised the corpus's
 likelihood. Hugging Face's `tokenizers` goes by frequency, as this does.
 """
 
 from collections.abc import Container, Sequence
+from itertools import islice
 
 from .train_bpe import LearnMerges, Words, learn_merges
 from .wordpiece import PREFIX
+
+ONE_MORE_IN = 10
+"""Many more merges would use up good pieces, to make rare ones that are then dropped."""
 
 
 def train_wordpiece(
@@ -54,16 +58,9 @@ def train_wordpiece(
 
     uses: dict[str, int] = {}  # how often each new piece stands in the corpus, as merged so far
     room = size - len(vocab)
-    for merge in learn_merges(words, vocab, join, PREFIX):
-        freed = 0
+    for merge in islice(learn_merges(words, vocab, join, PREFIX), room + room // ONE_MORE_IN + 1):
+        uses[merge.piece] = merge.times
         for part in merge.left, merge.right:
             if part in uses:
                 uses[part] -= merge.times
-                freed += uses[part] == 0
-        if room + freed == 0:
-            break
-        uses[merge.piece] = merge.times
-        room += freed - 1
-    unused = [piece for piece in uses if uses[piece] == 0]
-    dropped = set(unused[room:])  # if the merges ran out, there is room for some of them
-    return [*vocab, *(piece for piece in uses if piece not in dropped)]
+    return [*vocab, *sorted(uses, key=uses.__getitem__, reverse=True)[:room]]

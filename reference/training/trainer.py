@@ -107,6 +107,12 @@ class Trainer:
     # ---- Learning
 
     def learn(self, words: WordCounts) -> Tokenizer:
+        saved, _ = self.learn_files(words)
+        files = {name: ModelFile(name, data) for name, data in saved.items()}
+        return self._tokenizer_class("hf", files, corrected=False)
+
+    def learn_files(self, words: WordCounts) -> tuple[dict[str, bytes], int]:
+        """Return the files that the tokenizer would save, and its size."""
         if not len(words):
             raise ValueError("there is no text to train on")
         pipeline = self._trained(words)
@@ -114,10 +120,9 @@ class Trainer:
             warnings.warn(
                 f"the text is too little for {self._size:,} pieces, so the model has "
                 f"{pipeline.vocab_size:,}",
-                stacklevel=3,
+                stacklevel=4,
             )
-        files = as_tokenizer_json(pipeline)
-        return self._tokenizer_class("hf", {n: ModelFile(n, files[n]) for n in files}, False)
+        return as_tokenizer_json(pipeline), pipeline.vocab_size
 
     def _trained(self, words: WordCounts) -> Pipeline:
         vocabulary, size, alphabet = self._vocabulary, self._size, self._alphabet(words)
@@ -164,5 +169,5 @@ def _warn_if_learned(special_tokens: Sequence[str], pieces: Iterable[str]) -> No
         warnings.warn(
             f"the text spells the special token {learned[0]!r} so often that a merge makes it, and "
             "ordinary text can now get its id; part the documents at it, or spell it otherwise",
-            stacklevel=5,
+            stacklevel=6,
         )
