@@ -16,10 +16,12 @@ from typing import Any
 
 import sentencepiece
 from comparing import lines_of
-from tokenizers import Regex, Tokenizer, models, normalizers, pre_tokenizers, trainers
+from tokenizers import Tokenizer, models, normalizers, pre_tokenizers, trainers
 
 from tokenmirror import fast
-from tokenmirror.reference.pipeline.pre_tokenizers.patterns import CL100K
+
+sys.path.insert(0, str(Path(__file__).parent.parent / "tests" / "support"))
+from training import model_by_oracle, model_of
 
 DOCUMENT_CHARACTERS = 4096
 MOST_IDS = 1.02
@@ -40,14 +42,7 @@ def parted(documents: list[str]) -> tuple[list[str], list[str]]:
 
 
 def their_merges(documents: list[str], size: int) -> Any:
-    tokenizer = Tokenizer(models.BPE())
-    split = pre_tokenizers.Split(Regex(CL100K.source), "isolated")
-    as_bytes = pre_tokenizers.ByteLevel(add_prefix_space=False, use_regex=False)
-    tokenizer.pre_tokenizer = pre_tokenizers.Sequence([split, as_bytes])
-    alphabet = pre_tokenizers.ByteLevel.alphabet()
-    trainer = trainers.BpeTrainer(vocab_size=size, initial_alphabet=alphabet, show_progress=False)
-    tokenizer.train_from_iterator(documents, trainer)
-    return json.loads(tokenizer.to_str())["model"]["merges"]
+    return model_by_oracle(documents, vocab_size=size)["merges"]
 
 
 def their_wordpiece_ids(documents: list[str], size: int) -> int:
@@ -96,9 +91,7 @@ def compare(algorithm: str, corpus: Path, size: int, cache: Path) -> bool:
     tokenizer = fast.train(seen, vocab_size=size, algorithm=algorithm)
     title = f"{algorithm} on {corpus.stem}, {perf_counter() - start:.1f} s"
     if algorithm == "bpe":
-        with TemporaryDirectory() as folder:
-            tokenizer.save(folder)
-            merges = json.loads(Path(folder, "tokenizer.json").read_bytes())["model"]["merges"]
+        merges = model_of(tokenizer)["merges"]
         verdict = "equal" if merges == theirs else "DIFFER FROM"
         print(f"{title}: {len(merges):,} merges {verdict} the oracle's", flush=True)
         return bool(merges == theirs)

@@ -1,4 +1,7 @@
-"""Train `demo-bpe` on demo_text.txt. The result is the same on every run."""
+"""Train `demo-bpe` on demo_text.txt. The result is the same on every run.
+
+`train` would give other ids: here a tie goes to the pair that comes first in the text.
+"""
 
 import json
 from collections import Counter

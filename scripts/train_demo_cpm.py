@@ -1,4 +1,7 @@
-"""Train `demo-cpm` on demo_text.txt and demo_text_zh.txt. The result is the same on every run."""
+"""Train `demo-cpm` on demo_text.txt and demo_text_zh.txt. The result is the same on every run.
+
+`train` cannot make it, since a tokenizer.json has no stage for jieba.
+"""
 
 import string
 from collections import Counter

@@ -1,4 +1,7 @@
-"""Train the embedded model `demo-spm` on demo_text.txt, with the settings of Llama 2."""
+"""Train the embedded model `demo-spm` on demo_text.txt, with the settings of Llama 2.
+
+The demo is there to be a file of sentencepiece's own, which `train` does not write.
+"""
 
 import io
 from pathlib import Path

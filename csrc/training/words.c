@@ -24,19 +24,20 @@ size_t tm_words_size(const tm_words *words) {
     return word_total(words);
 }
 
+// Up to eight of them, as a number. It has every byte of a word that is no longer.
+ALWAYS_INLINE uint64_t last_bytes(const uint8_t *word, size_t length) {
+    if (length > 8)
+        return load64(word + length - 8);
+    if (length >= 4)
+        return load32(word) | (uint64_t)load32(word + length - 4) << 32;
+    return word[0] | word[length / 2] << 8 | word[length - 1] << 16;
+}
+
 ALWAYS_INLINE uint32_t seeded_hash(uint64_t seed, substring word) {
-    const uint8_t *at = word.bytes, *end = at + word.length;
-    uint64_t hash = seed * word.length, last;
-    if (word.length >= 8) {
-        for (; end - at > 8; at += 8)
-            hash = mix(hash ^ load64(at), seed);
-        last = load64(end - 8);
-    } else if (word.length >= 4) {
-        last = load32(at) | (uint64_t)load32(end - 4) << 32;
-    } else {
-        last = at[0] | at[word.length / 2] << 8 | end[-1] << 16;
-    }
-    return mix(hash ^ last, seed) * 0x9E3779B97F4A7C15 >> 32;
+    uint64_t hash = seed * word.length;
+    for (size_t at = 0; at + 8 < word.length; at += 8)
+        hash = mix(hash ^ load64(word.bytes + at), seed);
+    return mix(hash ^ last_bytes(word.bytes, word.length), seed) * 0x9E3779B97F4A7C15 >> 32;
 }
 
 // Keeps the table at most half full, even with that many new words.
@@ -69,13 +70,20 @@ static tm_status add_new(tm_words *words, substring word, uint64_t count) {
     return append_text(&words->entries, (substring){(const uint8_t *)&entry, sizeof entry});
 }
 
+// Most words are too short to be worth a call.
+ALWAYS_INLINE bool are_same(const uint8_t *a, const uint8_t *b, size_t length) {
+    if (length > 8)
+        return !memcmp(a, b, length);
+    return last_bytes(a, length) == last_bytes(b, length);
+}
+
 ALWAYS_INLINE tm_status add(tm_words *words, substring word, uint32_t hash, uint64_t count) {
     size_t mask = words->slot_count - 1, at = hash & mask;
     for (word_slot slot; (slot = words->slots[at]).number; at = (at + 1) & mask) {
         if (slot.hash != hash)
             continue;
         substring known = word_at(words, slot.number - 1);
-        if (known.length == word.length && !memcmp(known.bytes, word.bytes, word.length)) {
+        if (known.length == word.length && are_same(known.bytes, word.bytes, word.length)) {
             entry_at(words, slot.number - 1)->count += count;
             return TM_OK;
         }

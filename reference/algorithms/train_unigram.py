@@ -10,17 +10,17 @@ the scores. Training goes round that circle, which is called expectation-maximiz
 4. Prune. Without a piece, each of its uses takes a detour through shorter ones, which score less.
    Drop the pieces for which that loses least in all, and go back to step 2.
 
->>> words = {"low": 5, "lower": 2, "new": 6}
+>>> words = {"low": 10, "lower": 4, "new": 12}
 >>> scores = train_unigram(words, sorted("lowern"), size=8)
 >>> {piece: round(score, 1) for piece, score in scores.items() if len(piece) > 1}
-{'low': -1.1, 'new': -1.3}
+{'low': -1.0, 'new': -1.2}
 
     seeds     lo    low    ew    new    er    lower
-    uses       0      5     0      6     0        2
+    uses       0     10     0     12     0        4
 
 Nothing is lost with the three that are never used. Of the others, `lower` is missed least, since it
-is rare, and `low e r` is a short detour. The 17 uses are then 7 of `low`, 6 of `new` and 2 each of
-`e` and `r`. Each of the 8 pieces gets one more, so that none is impossible: ln(8 / 25) is -1.1.
+is rare, and `low e r` is a short detour. The 34 uses are then 14 of `low`, 12 of `new` and 4 each
+of `e` and `r`. Each of the 8 pieces gets one more, so that none is impossible: ln(15 / 42) is -1.0.
 
 sentencepiece seeds with frequent substrings, and counts all cuts of a word, each by its
 probability. Counting only the best is "hard" EM. It needs only whole numbers, whose sums are the
@@ -34,7 +34,10 @@ from functools import lru_cache
 from .train_bpe import LearnMerges, Words, learn_merges
 from .unigram import Unigram, best_path
 
-SEEDS_A_PIECE = 3
+SEEDS_A_PIECE = 1.5
+"""With many more, whole words crowd out the parts that other text is made of."""
+RARE = 3
+"""A piece that occurs no more often says little of other text. It is taken only to fill a model."""
 SHARE_KEPT = 0.8
 """In each round. Pieces stand in for each other, so dropping many at once would drop too much."""
 LONGEST_PIECE = 16
@@ -85,8 +88,7 @@ def train_unigram(
 
     scores = dict.fromkeys(alphabet, -UNIT)
     for merge in learn_merges(words, alphabet, join, ""):
-        # What occurs only once says nothing of other text, and is taken just to fill the model.
-        if len(scores) >= (SEEDS_A_PIECE * size if merge.times > 1 else size):
+        if len(scores) >= (SEEDS_A_PIECE * size if merge.times > RARE else size):
             break
         scores[merge.piece] = -UNIT
 

@@ -7,7 +7,6 @@ from ..algorithms.normalize import SPACE_MARK
 from ..algorithms.wordpiece import PREFIX
 from ..fork_safety import lazy
 from ..formats.tokenizer_json.decoders import FROM_BYTES
-from ..formats.tokenizer_json.pre_tokenizers import PREFIX_SPACE
 from ..patterns import Pattern
 from ..pipeline import Entry, Pipeline, Segment, decoders
 from ..pipeline.models import Fallback, WordLevelModel
@@ -35,7 +34,12 @@ from ..pipeline.pre_tokenizers import (
 )
 
 MARK_SPACES = Replace(" ", SPACE_MARK)
-MARK_EACH_WORD = EachWord(Prepend(SPACE_MARK, unless_there=True))
+AS_T5 = (
+    EachWord(Strip(left=True, right=True)),
+    EachWord(MarkWhitespace(SPACE_MARK)),
+    EachWord(Prepend(SPACE_MARK, unless_there=True)),
+    Split.before(SPACE_MARK),
+)
 
 
 @dataclass(frozen=True)
@@ -77,21 +81,19 @@ class Stages:
         if len(self.words("a b")) > 1 or not self.space:
             return self
         space = " " if self.on_bytes else self.space
-        return self.with_last(
-            Split(Pattern(f"(?:{Pattern.literal(space).source})+"), "MergedWithNext")
-        )
-
-    def with_last(self, *stages: PreTokenizer) -> "Stages":
-        """Add pre-tokenizers after all others but ByteLevel."""
-        at = len(self.pre_tokenizers) - self.on_bytes
+        runs = Pattern(f"(?:{Pattern.literal(space).source})+")
+        split = Split(runs, "MergedWithNext")
+        at = len(self.pre_tokenizers) - self.on_bytes  # ByteLevel stays last
         before, after = self.pre_tokenizers[:at], self.pre_tokenizers[at:]
-        return replace(self, pre_tokenizers=(*before, *stages, *after))
+        return replace(self, pre_tokenizers=(*before, split, *after))
 
     def decoders(self, algorithm: str) -> tuple[decoders.Decoder, ...]:
         if self.on_bytes:
             return FROM_BYTES
         if algorithm == "wordpiece" and not self.space:
             return (decoders.JoinWordPieces(PREFIX, cleanup=False),)
+        if not (self.space or self.falls_back_on_bytes):
+            return (decoders.JoinWithSpaces(),)  # nothing shows which pieces start a word
         chain: list[decoders.Decoder] = []
         if algorithm == "wordpiece":
             chain.append(decoders.NormalizeEach(ReplacePattern(Pattern(rf"\A{PREFIX}"), "")))
@@ -107,15 +109,7 @@ class Stages:
 USUAL = {
     "bpe": Stages((), (Split(patterns.CL100K), ByteLevel())),
     "wordpiece": Stages(tuple(bert_normalizers(True, True, True, True)), BERT),
-    "unigram": Stages(
-        (UnicodeForm("NFKC"),),
-        (
-            EachWord(Strip(left=True, right=True)),
-            EachWord(MarkWhitespace(SPACE_MARK)),
-            MARK_EACH_WORD,
-            Split.before(SPACE_MARK),
-        ),
-    ),
+    "unigram": Stages((UnicodeForm("NFKC"),), AS_T5),
 }
 
 
@@ -123,7 +117,12 @@ def lent_by(pipeline: Pipeline, algorithm: str) -> Stages:
     """Return the pipeline's own stages, with what the algorithm needs beside them."""
     normalizers = tuple(each for stage in pipeline.normalizers for each in _in_steps(stage))
     has_bytes = bool(pipeline.model.fallback.byte_entries) and algorithm != "wordpiece"
-    stages = Stages(normalizers, pipeline.pre_tokenizers, has_bytes)
+    # A split that stood after ByteLevel moves before it, where it suits any vocabulary.
+    pre_tokenizers = tuple(
+        replace(stage, follows_bytes=False) if isinstance(stage, Split) else stage
+        for stage in pipeline.pre_tokenizers
+    )
+    stages = Stages(normalizers, pre_tokenizers, has_bytes)
     if SpellBytes() in normalizers:
         raise ValueError("cannot train like a model that has ByteLevel as a normalizer")
     if stages.on_bytes and algorithm != "bpe":
@@ -135,9 +134,11 @@ def lent_by(pipeline: Pipeline, algorithm: str) -> Stages:
         return stages.split_at_spaces()
     if stages.space:
         return stages
+    if stages.on_bytes:
+        raise ValueError("cannot train like a byte-level model that drops spaces, as CLIP does")
     # BERT drops the spaces, and only WordPiece's `##` would show the decoder where they were.
-    marking = PREFIX_SPACE if stages.on_bytes else (EachWord(MARK_SPACES), MARK_EACH_WORD)
-    return stages.with_last(*marking)
+    marked = replace(stages, pre_tokenizers=(*AS_T5, *pre_tokenizers))
+    return marked if marked.words("a b") == [f"{SPACE_MARK}a", f"{SPACE_MARK}b"] else stages
 
 
 def _in_steps(stage: Normalizer) -> list[Normalizer]:

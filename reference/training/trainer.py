@@ -17,6 +17,7 @@ from ..finding import find_source
 from ..formats import model_file
 from ..formats.model_file import ModelFile
 from ..formats.tokenizer_json.writer import InexpressibleError
+from ..formats.tokenizer_json.writer.pre_tokenizers import write_pre_tokenizer
 from ..pipeline import Pipeline
 from ..saving import as_tokenizer_json
 from ..tokenizer import Tokenizer, pipeline_of
@@ -66,9 +67,10 @@ class Trainer:
             raise TypeError(
                 f"like must be a Tokenizer, or what `load` takes, not a {type(like).__name__}"
             )
-        stages = lent_by(pipeline_of(like), self._algorithm)
-        vocabulary = Vocabulary(stages, "bpe", ())
         try:
+            write_pre_tokenizer(pipeline_of(like).pre_tokenizers)  # before jieba is loaded in vain
+            stages = lent_by(pipeline_of(like), self._algorithm)
+            vocabulary = Vocabulary(stages, "bpe", ())
             as_tokenizer_json(vocabulary.bpe(vocabulary.starting_with(ALPHABET), []))
         except InexpressibleError as error:
             raise ValueError(f"cannot train like this model: {error}") from None

@@ -29,6 +29,7 @@ class Vocabulary:
             given = (token for token in self.special if token in UNKNOWN_TOKENS)
             self._unknown = next(given, "[UNK]" if algorithm == "wordpiece" else "<unk>")
             self.special = list(dict.fromkeys([*self.special, self._unknown]))
+        self._added = AddedTokens.special(_numbered(self.special))
         self._byte_pieces = BYTE_PIECES if stages.falls_back_on_bytes else ()
         self.reserved = _numbered([*self.special, *self._byte_pieces])
 
@@ -65,7 +66,7 @@ class Vocabulary:
             template = Template.of_bert(self._entry("[CLS]"), self._entry("[SEP]"))
         as_bytes = {id_: token.encode() for token, id_ in special.items()}
         return Pipeline(
-            added_tokens=AddedTokens.special(special),
+            added_tokens=self._added,
             normalizers=self._stages.normalizers,
             pre_tokenizers=self._stages.pre_tokenizers,
             model=model,

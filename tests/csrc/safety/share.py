@@ -6,8 +6,11 @@ from pathlib import Path
 from threading import Barrier
 
 from effort import THOROUGH
+from training import PROSE, file_of
 
 from tokenmirror import fast, reference
+from tokenmirror.corpus import sizes
+from tokenmirror.fast.training import loops
 
 from .subjects import saved_models, varied_text
 
@@ -35,8 +38,17 @@ def share(arguments):
         list(pool.map(work, range(THREADS)))
 
 
+def share_training():
+    """Small tasks, so that many threads count words, and then cut them, at once."""
+    sizes.BLOCK, loops.WORDS_A_TASK = 200, 20
+    options = {"vocab_size": 200, "algorithm": "unigram"}
+    expected = file_of(reference.train(PROSE, **options))
+    assert file_of(fast.train(PROSE, threads=THREADS, **options)) == expected
+
+
 if __name__ == "__main__":
     models = list(saved_models(Path(sys.argv[1])).items())
     for name, arguments in models[:: 1 if THOROUGH else 3]:
         share(arguments)
         print(name)
+    share_training()

@@ -3,6 +3,7 @@
 import gc
 import json
 import sys
+from functools import partial
 from itertools import count
 from pathlib import Path
 
@@ -11,7 +12,9 @@ from effort import THOROUGH
 from tokenmirror import fast, reference
 from tokenmirror.fast.engine import CEngine
 from tokenmirror.fast.stages.segmenter import CSegmenter
+from tokenmirror.fast.training.trainer import CTrainer
 from tokenmirror.reference.tokenizer import pipeline_of
+from tokenmirror.reference.training.trainer import Trainer
 
 from .counters import alive, until_failure
 from .subjects import saved_models, varied_text
@@ -102,6 +105,18 @@ def starve_jieba():
     starve("jieba", lambda: CSegmenter(dictionary, deleted=["杭研"]), calls, expected)
 
 
+def starve_training():
+    texts = ["low lower ééé newest " * 2, "a " * 130]
+    for algorithm, size in ("bpe", 262), ("unigram", 14):
+        trainers = (each(size, algorithm, (), None, 1) for each in (Trainer, CTrainer))
+        slow, quick = (partial(_trained, trainer, texts) for trainer in trainers)
+        starve(f"training {algorithm}", quick, [lambda made: made], [slow()])
+
+
+def _trained(trainer, texts):
+    return trainer.learn_files(trainer.count_all(texts))
+
+
 if __name__ == "__main__":
     # The models share most of their allocations, so in a short run they take turns at them.
     step = 1 if THOROUGH else 5
@@ -110,3 +125,4 @@ if __name__ == "__main__":
     starve_batch()
     starve_bulk()
     starve_jieba()
+    starve_training()

@@ -25,6 +25,7 @@ from .made_up import FAMILIES
 from .patterns import patterns
 from .records import records
 from .subjects import saved_models
+from .trainers import training
 
 
 def texts(folder):
@@ -131,4 +132,10 @@ def jieba_dictionary(choices):
     assert "".join(damaged.cut(text)) == text
 
 
-TARGETS = {"texts": texts, "models": models, "patterns": patterns, "records": records}
+TARGETS = {
+    "texts": texts,
+    "models": models,
+    "patterns": patterns,
+    "records": records,
+    "training": training,
+}

@@ -4,6 +4,7 @@ import re
 import sys
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import cache
 from itertools import count
 
 import regex
@@ -62,6 +63,7 @@ def _as_plain_bpe(model: Model) -> Model:
     return plain if known and (in_order or not model.in_rounds) else model
 
 
+@cache
 def _with_classes_written_out(pattern: Pattern) -> Pattern:
     """The installed `regex` may know another version of Unicode than the file's reader does."""
     characters = "".join(map(chr, range(sys.maxunicode + 1)))
