@@ -122,9 +122,11 @@ def test_released_names_keep_their_members_and_parameters(module, names):
 
 @pytest.mark.parametrize("record", RECORDS, ids=lambda record: record.stem)
 def test_released_commands_keep_their_flags(record):
+    """A flag may learn to repeat."""
     now = commands()
     for command, options in json.loads(record.read_bytes())["commands"].items():
-        assert {spelling: now[command].get(spelling) for spelling in options} == options
+        for spelling, old in options.items():
+            assert now[command].get(spelling) in (old, old | {"repeats": True}), spelling
         assert not any(now[command][new]["required"] for new in now[command].keys() - options)
 
 
