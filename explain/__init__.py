@@ -1,75 +1,33 @@
-"""Each stage of encoding a text, drawn by running the pipeline's own stages."""
+"""Each stage of encoding a text, drawn by running the pipeline's own stages.
 
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
-from itertools import groupby
+panels → lines → a terminal, or a page without scripts
+       → page  → a file, a notebook, or the page of `explain --serve`
+"""
 
-from ..reference.engine import Engine
-from ..reference.pipeline import Pipeline, Segment
-from ..reference.pipeline.drawings.panel import Bar, Panel, Step
-from ..reference.pipeline.pre_tokenizers import pre_tokenize
+from __future__ import annotations
 
-LONGEST_TEXT = 500  # each step draws the text again
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:  # `reference` imports this module, to export its function
+    from ..reference.tokenizer import Tokenizer
+    from .explanation import Explanation
 
 
 def explain(
-    pipeline: Pipeline, text: str, *, parse_special: bool = False, add_special: bool = False
-) -> list[Panel]:
-    _check_length("the text", text, LONGEST_TEXT)
-    tokens = Engine(pipeline).tokens(text, parse_special, add_special, traced=True)
-    segments = list(pipeline.marked_segments(Segment.of(text, traced=True), parse_special))
-    _check_length("the normalized text", "".join(_texts(segments)), 2 * LONGEST_TEXT)
+    tokenizer: Tokenizer, text: str, *, parse_special: bool = False, add_special: bool = False
+) -> Explanation:
+    """Show how a text of up to 500 characters becomes ids, with the reason for each step.
 
-    panels: dict[str, Panel] = {}
-    if pipeline.normalizers or pipeline.markers or any(segment.token for segment in segments):
-        about = "Added tokens are taken out. The rest is normalized, and spaces may be marked."
-        panels["Normalized"] = Panel("Normalized", about, [Step(text, _changes(text, segments))])
-    for segment in segments:
-        for panel in () if segment.token else _panels_of(pipeline, segment):
-            panels.setdefault(panel.title, replace(panel, steps=[])).steps.extend(panel.steps)
-    bars = [Bar(start, end, piece, detail=str(id_)) for piece, id_, start, end, _ in tokens]
-    result = Panel("Ids", "Each piece is looked up in the vocabulary.", [Step(text, bars)])
-    return [*(p for p in panels.values() if any(step.cells for step in p.steps)), result]
+    The result prints as text. A notebook shows it as a page to step through, and its `to_html()`
+    returns that page. The options are those of `encode`.
 
+    >>> from tokenmirror.reference import load
+    >>> "so it becomes “th”" in str(explain(load("demo-bpe"), "thx"))
+    True
+    """
+    from ..reference.fork_safety import NO_FORK
 
-def _check_length(name: str, text: str, limit: int) -> None:
-    if len(text) > limit:
-        raise ValueError(f"{name} has {len(text)} characters; explain takes at most {limit}")
+    with NO_FORK:
+        from .explanation import Explanation
 
-
-def _changes(text: str, segments: Sequence[Segment]) -> list[Bar]:
-    """Put under each part of the text what it has become."""
-    bars: list[Bar] = []
-    for segment in segments:
-        if segment.token:
-            bars.append(Bar(*segment.origin(0, len(segment.text)), segment.text, "new"))
-            continue
-        characters = zip(segment.origins, segment.text, strict=True)
-        for (start, end), group in groupby(characters, lambda pair: pair[0]):
-            new = "".join(character for _, character in group)
-            if new != text[start:end]:
-                bars.append(Bar(start, end, new, "new"))
-            elif bars and bars[-1].look == "kept" and bars[-1].end == start:
-                bars[-1] = bars[-1]._replace(end=end, label=bars[-1].label + new)
-            else:
-                bars.append(Bar(start, end, new))
-    return bars
-
-
-def _panels_of(pipeline: Pipeline, segment: Segment) -> Iterator[Panel]:
-    words = [segment]
-    shown: dict[str, Panel] = {}
-    for pre_tokenizer in pipeline.pre_tokenizers[len(pipeline.markers) :]:
-        before, words = words, pre_tokenize(words, [pre_tokenizer])
-        # Where several stages split in turn, only the words that they end with are drawn.
-        shown |= {p.title: p for p in pre_tokenizer.explain(_texts(before), _texts(words))}
-    yield from shown.values()
-    yield from pipeline.model.explain(dict.fromkeys(_texts(words)))
-    tokens = [token for word in words for token in pipeline.model.tokenize(word.text)]
-    for post_processor in pipeline.post_processors:
-        earlier, tokens = tokens, post_processor.apply(tokens)
-        yield from post_processor.explain(earlier, tokens)
-
-
-def _texts(segments: Sequence[Segment]) -> list[str]:
-    return [segment.text for segment in segments]
+    return Explanation(tokenizer, text, parse_special=parse_special, add_special=add_special)

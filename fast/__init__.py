@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from types import MappingProxyType
 
 from .. import reference
-from ..reference import Batch, tokenize_files
+from ..reference import Batch, explain, tokenize_files
 from ..reference.finding import find_source
 from ..reference.formats.model_file import PathLike
 from .cpm2 import EncDecTokenizer, WordpieceTokenizer, cut
@@ -25,6 +25,7 @@ __all__ = [
     "Tokenizer",
     "WordpieceTokenizer",
     "cut",
+    "explain",
     "load",
     "tokenize_files",
     "train",

@@ -8,6 +8,7 @@
 """
 
 from ..corpus import tokenize_files
+from ..explain import explain
 from .batch import Batch
 from .mirrors.cpm2 import EncDecTokenizer, WordpieceTokenizer, cut
 from .mirrors.curated import ByteBPEProcessor
@@ -25,6 +26,7 @@ __all__ = [
     "Tokenizer",
     "WordpieceTokenizer",
     "cut",
+    "explain",
     "load",
     "tokenize_files",
     "train",

@@ -20,6 +20,8 @@ from typing import Self
 from ..algorithms.added_tokens import AddedToken, Found, OlderTokenFinder, TokenFinder
 from ..fork_safety import lazy
 from .cutting import CutRule, after_visible, pairs_in
+from .drawings.changes import added_tokens_panel
+from .drawings.panel import Panel
 from .segment import Segment
 from .stage import Stage, in_surroundings
 from .tokens import Entry
@@ -99,6 +101,11 @@ class AddedTokens(Stage):
                 start, end, _ = found[index + 1]
                 found[index + 1] = judged(end - len(text[start:end].lstrip()), end)
         return [each for each in found if each.start < each.end]
+
+    def explain(self, text: str, parse_special: bool) -> Panel:
+        """Draw the tokens that are found, and the special ones that stay text."""
+        whole = Segment.of(text, traced=True)
+        return added_tokens_panel(text, self.apply(whole, parse_special), self.apply(whole, True))
 
     def cut_rule(self, later: CutRule, parse_special: bool) -> CutRule | None:
         if not self.may_match(parse_special):

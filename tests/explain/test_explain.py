@@ -1,84 +1,45 @@
-"""`explain` and `compare`. The page in a browser is in browser/."""
+"""The function `explain`, and the commands `explain` and `compare`."""
 
 import json
-import re
 
 import pytest
-import sentencepiece
 from command import on_terminal, run
-from hypothesis import given, settings
 from kit import write_model
-from strategies import OPTIONS, texts_for
+from scenarios import DEMOS
 
 from tokenmirror import reference
-from tokenmirror.explain import explain as panels_of
-from tokenmirror.reference.tokenizer import pipeline_of
 
 pytestmark = pytest.mark.no_sanitizer
 
 
-def explain(tokenizer, text, **options):
-    return panels_of(pipeline_of(tokenizer), text, **options)
+def test_the_function_gives_what_the_command_does(half):
+    text = "the é<|endoftext|>"
+    explained = half.explain(half.load("demo-bpe"), text, parse_special=True)
+    assert f"{explained}\n" == run("explain", text, "--parse-special").stdout.decode()
+    assert repr(explained) == str(explained)
+    assert "explain" in half.__all__
 
 
-@pytest.fixture(scope="session")
-def half():
-    return reference
+def test_the_function_names_a_wrong_argument(half):
+    with pytest.raises(TypeError, match=r"takes a Tokenizer, .* not str"):
+        half.explain("demo-bpe", "a")
+    with pytest.raises(TypeError, match="must be a str, not bytes"):
+        half.explain(half.load("demo-bpe"), b"a")
+    with pytest.raises(KeyError, match="beyond Latin-1"):
+        half.explain(half.load(DEMOS / "demo-bpe", kind="sapnous"), "☃")
 
 
-def labels(step):
-    return [bar.label for bar in step.bars if bar.look != "tried"]
-
-
-def steps_of(title, tokenizer, text):
-    return next(stage.steps for stage in explain(tokenizer, text) if stage.title == title)
-
-
-def test_the_ids_are_encodes_and_each_bar_lies_on_its_cells(any_tokenizer):
-    @settings(max_examples=25)
-    @given(texts_for(any_tokenizer).map(lambda text: text[:50]), OPTIONS)
-    def check(text, options):
-        stages = explain(any_tokenizer, text, **options)
-        ids = [int(bar.detail) for bar in stages[-1].steps[0].bars]
-        assert ids == any_tokenizer.encode(text, **options)
-        for step in (step for stage in stages for step in stage.steps):
-            assert all(0 <= bar.start <= bar.end <= len(step.cells) for bar in step.bars)
-
-    check()
-
-
-def test_each_merge_has_its_line_number_in_the_merges_file(models):
-    lines = (models / "gpt2" / "merges.txt").read_text(encoding="utf-8").splitlines()[1:]
-    steps = steps_of("Merges", reference.load(models / "gpt2", kind="byte-bpe"), "Tokenizers")
-    assert labels(steps[-1]) == ["Token", "izers"]
-    assert len(steps) == 1 + len("Tokenizers") - 2
-    for step in steps[1:]:
-        rank, left, right = re.fullmatch(r"rank (\d+): (.+) \+ (.+)", step.note).groups()
-        assert lines[int(rank)] == f"{left} {right}"
-
-
-@pytest.mark.parametrize(
-    ("file", "title"), [("llama2/tokenizer.model", "Merges"), ("t5/spiece.model", "Lattice")]
-)
-def test_the_stages_end_where_sentencepiece_does(models, file, title):
-    text, tokenizer = "Untangle  ﬁshnets", reference.load(models / file)
-    oracle = sentencepiece.SentencePieceProcessor(str(models / file))
-    assert "".join(labels(steps_of("Normalized", tokenizer, text)[0])) == oracle.normalize(text)
-    assert labels(steps_of(title, tokenizer, text)[-1]) == oracle.encode_as_pieces(text)
-
-
-def test_cpm_shows_the_route_the_tags_and_the_tries(models):
-    tokenizer, text = reference.load(models / "cpm2"), "他来到了网易杭研大厦"  # jieba's own example
-    assert " ".join(labels(*steps_of("Route", tokenizer, text))) == "他 来到 了 网易 杭 研 大厦"
-    assert labels(*steps_of("HMM", tokenizer, text)) == ["B", "E"]
-    assert "tries 杭研; takes 杭" in [step.note for step in steps_of("WordPiece", tokenizer, text)]
+def test_without_serve_the_last_model_counts():
+    done = run("explain", "a", "-m", "demo-cpm", "-m", "demo-spm")
+    assert "▁a".encode() in done.stdout
+    assert b"using the last --model, demo-spm" in done.stderr
 
 
 def test_a_long_text_is_refused(models):
     with pytest.raises(ValueError, match="501 characters; explain takes at most 500"):
-        explain(reference.load("demo-bpe"), "a" * 501)
+        reference.explain(reference.load("demo-bpe"), "a" * 501)
     with pytest.raises(ValueError, match="the normalized text has 1801"):
-        explain(reference.load(models / "t5" / "spiece.model"), "ﷺ" * 100)
+        reference.explain(reference.load(models / "t5" / "spiece.model"), "ﷺ" * 100)
 
 
 def test_the_manuals_example_is_what_the_command_prints(models, pytestconfig):

@@ -1,11 +1,13 @@
 """What a model is, and what it does with text that its vocabulary lacks."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from ..cutting import CutRule
-from ..drawings.panel import Panel
+from ..drawings.notes import counted, say
+from ..drawings.panel import Panel, Step, bars_of
+from ..drawings.unknown import fallback_steps
 from ..segment import end_to_end
 from ..stage import Stage
 from ..tokens import Entry, Token
@@ -85,9 +87,18 @@ class Model(Stage, ABC):
         """Return where a word may be cut if only the tokens before the cut matter."""
         return self.cut_rule()
 
-    def explain(self, words: Iterable[str]) -> list[Panel]:
-        """Draw how these words become pieces."""
-        return []
+    def explain(self, word: str) -> Panel:
+        """Draw how a word becomes pieces."""
+        tokens = self.tokenize(word)
+        steps = self.explain_fallback(word, tokens)
+        if not steps:
+            note = say("The vocabulary spells {} with " + counted(len(tokens), "piece") + ".", word)
+            steps = [Step(word, bars_of(tokens, "new"), note)]
+        return Panel("Pieces", "Each word is looked up in the vocabulary.", steps)
+
+    def explain_fallback(self, word: str, tokens: Sequence[Token]) -> list[Step]:
+        """Draw why some of these tokens are bytes or the unknown piece, or are missing."""
+        return list(fallback_steps(word, tokens, self.fallback.unknown, self.fallback.byte_entries))
 
     def hard_texts(self, examples: Mapping[str, str]) -> Iterator[str]:
         # A piece that repeats one character overlaps itself, so the order of equals decides.

@@ -14,7 +14,7 @@ Some models mark where a piece stands in its word. CLIP's last character has a s
 ['a', 'aa</w>']
 """
 
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from typing import NamedTuple
 
@@ -22,8 +22,10 @@ from ...algorithms.merge import Pair, merge
 from ...algorithms.merge_singly import Merge, single_merges
 from ...fork_safety import lazy
 from ..cutting import CutRule, pairs_in
-from ..drawings.merges import round_steps, single_steps
-from ..drawings.panel import Panel, Step, bars_of
+from ..drawings.merges import Merging, whole_word_step
+from ..drawings.notes import say
+from ..drawings.panel import Panel
+from ..drawings.unknown import unlisted_steps
 from ..tokens import Token
 from .base import Model
 
@@ -178,18 +180,25 @@ class BpeModel(Model):
         inside = pairs_in(self.vocab)
         return lambda a, b: a in self.vocab and b in self.vocab and (a, b) not in inside
 
-    def explain(self, words: Iterable[str]) -> list[Panel]:
-        steps: list[Step] = []
-        for word in words:
-            symbols = [symbol.piece for symbol in self.symbols(word)]
-            if whole := self.whole_word(word):
-                steps.append(Step(whole, bars_of([whole]), "one piece as it stands"))
-            elif self.in_rounds:
-                steps += round_steps(symbols, self.ranks)
-            else:
-                steps += single_steps(symbols, self._single_merges(symbols), self.join)
-        about = "In each word, the listed pair with the lowest rank joins, until none is left."
-        return [Panel("Merges", about, steps)]
+    def explain(self, word: str) -> Panel:
+        about = (
+            "Training made a list of merges, each time of the most frequent pair. A pair's rank is "
+            "its place in that list, and in each word the pair with the lowest rank joins first."
+        )
+        if whole := self.whole_word(word):
+            return Panel("Merges", about, [whole_word_step(word, whole)])
+        start = say("Merging starts from single characters.")
+        if self.prefix:
+            start += say(" {} marks those that go on a word.", self.prefix)
+        if self.suffix:
+            start += say(" {} marks the end of the word.", self.suffix)
+        stops = "no two neighbours are in the list of merges"
+        merging = Merging(self.ranks.get, stops, self.join, self.ranks if self.in_rounds else None)
+        symbols = self.symbols(word)
+        steps = [] if self.looks_up_last else self.explain_fallback(word, symbols)
+        steps += merging.steps(word, symbols, start)
+        steps += unlisted_steps(word, self.tokenize(word), self.vocab, self.fallback.entries)
+        return Panel("Merges", about, steps)
 
     def hard_texts(self, examples: Mapping[str, str]) -> Iterator[str]:
         """Yield the runs in which a merge overlaps itself, so that the left one must win."""

@@ -13,13 +13,13 @@ No two pieces spell `cca`, so it is only ever a whole word:
 [['cca'], ['c', 'c', 'a', 'c']]
 """
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 
 from ...algorithms.merge import Pair
-from ...algorithms.merge_singly import merge_singly, single_merges
-from ..drawings.merges import single_steps
-from ..drawings.panel import Panel, Step, bars_of
+from ...algorithms.merge_singly import merge_singly
+from ..drawings.merges import Merging, whole_word_step
+from ..drawings.notes import say
+from ..drawings.panel import Panel
 from ..tokens import Token
 from .base import Model
 
@@ -35,12 +35,18 @@ class RankedBpeModel(Model):
         left, right = pair
         return self.vocab.get(left + right)
 
-    def explain(self, words: Iterable[str]) -> list[Panel]:
-        steps: list[Step] = []
-        for word in words:
-            if word in self.vocab:
-                steps.append(Step(word, bars_of([word]), "one piece as it stands"))
-            else:
-                steps += single_steps(word, single_merges(word, self.rank_of))
-        about = "In a word that is no piece, the neighbours that spell the lowest rank join first."
-        return [Panel("Merges", about, steps)]
+    def explain(self, word: str) -> Panel:
+        about = (
+            "A piece's rank is its id: training made the pieces in that order, the most frequent "
+            "first. In each word, the neighbours that spell the lowest rank join first."
+        )
+        if word in self.vocab:
+            return Panel("Merges", about, [whole_word_step(word, word)])
+        merging = Merging(self.rank_of, "no two neighbours spell a piece of the vocabulary")
+        symbols = [Token(character, None, at, at + 1) for at, character in enumerate(word)]
+        start = say("{} is no piece, so merging starts from single characters.", word)
+        steps = [
+            *merging.steps(word, symbols, start),
+            *self.explain_fallback(word, self.tokenize(word)),
+        ]
+        return Panel("Merges", about, steps)

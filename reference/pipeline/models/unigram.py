@@ -5,15 +5,15 @@ word is the whole segment, and its 32-bit sum runs on from the first character t
 `tokenizers` starts each word from zero, with 64 bits.
 """
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 from itertools import groupby, islice
 
 from ...algorithms.unigram import Unigram, best_last_edges, best_path
 from ...fork_safety import lazy
 from ..cutting import CutRule, pairs_in
+from ..drawings.lattice import LatticeDrawing
 from ..drawings.panel import Panel
-from ..drawings.paths import lattice_panel
 from ..tokens import Token
 from .base import Fallback, Model
 from .traps import near_symbols, overlapping_ties
@@ -79,9 +79,14 @@ class UnigramModel(Model):
 
         return lambda a, b: (a, b) not in inside and (is_known(a) or is_known(b))
 
-    def explain(self, words: Iterable[str]) -> list[Panel]:
-        lattice = self._unigram.lattice
-        return [lattice_panel(word, list(lattice(word)), precise=self.precise) for word in words]
+    def explain(self, word: str) -> Panel:
+        about = (
+            "A piece's score is the logarithm of its probability, so the likeliest cutting has the "
+            "highest sum. From left to right, each place keeps only its best way from the start."
+        )
+        lattice = list(self._unigram.lattice(word))
+        steps = LatticeDrawing(word, lattice, self.vocab, precise=self.precise).steps()
+        return Panel("Lattice", about, [*steps, *self.explain_fallback(word, self.tokenize(word))])
 
     def hard_texts(self, examples: Mapping[str, str]) -> Iterator[str]:
         yield from near_symbols((), self)

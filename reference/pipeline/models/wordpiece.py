@@ -1,7 +1,7 @@
 """WordPiece, as BERT and CPM-2 have it. algorithms/wordpiece.py explains it."""
 
 import math
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import KW_ONLY, dataclass
 
 import regex
@@ -9,7 +9,7 @@ import regex
 from ...algorithms.wordpiece import PREFIX, Match, WordPiece
 from ...fork_safety import lazy
 from ..drawings.panel import Panel
-from ..drawings.tries import tries_panel
+from ..drawings.tries import too_long_step, try_steps
 from ..tokens import Token
 from .base import Model
 
@@ -74,9 +74,16 @@ class WordPieceModel(Model):
     def continues_word(self, piece: str) -> bool:
         return piece.removeprefix(self.prefix) not in (piece, "")
 
-    def explain(self, words: Iterable[str]) -> list[Panel]:
-        [unknown] = self.fallback.entries
-        return [tries_panel(words, self._wordpiece, self.matches, unknown.piece)]
+    def explain(self, word: str) -> Panel:
+        about = "From left to right, the longest piece that fits is taken."
+        if self.prefix:
+            about += " Inside a word, a piece has a prefix, which is no part of the text."
+        unknown = self.fallback.entries[0].piece
+        if len(word) > self.longest_word:
+            return Panel("WordPiece", about, [too_long_step(word, self.longest_word, unknown)])
+        by_character = self.unknown_by_character
+        steps = try_steps(word, self._wordpiece, unknown, unknown_by_character=by_character)
+        return Panel("WordPiece", about, list(steps))
 
     def hard_texts(self, examples: Mapping[str, str]) -> Iterator[str]:
         if self.longest_word < 1000:

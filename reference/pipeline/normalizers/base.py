@@ -15,6 +15,9 @@ from collections.abc import Iterable, Iterator, Mapping
 from itertools import product
 
 from ..cutting import CutRule, after_visible
+from ..drawings.changes import edit_steps
+from ..drawings.notes import Note, say
+from ..drawings.panel import Step
 from ..segment import Edit, apply_edits
 from ..stage import Stage, in_surroundings
 
@@ -30,6 +33,14 @@ class Normalizer(Stage, ABC):
 
     def normalize(self, text: str) -> str:
         return apply_edits(text, self.edits(text))
+
+    def describe(self) -> Note:
+        """Say what this does, for `explain`."""
+        return say("The normalizer {} changes the text.", type(self).__name__)
+
+    def explain(self, text: str) -> list[Step]:
+        """Draw the edits, if there are any."""
+        return edit_steps([text], [self.edits], self.describe())
 
     def cut_rule(self, later: CutRule) -> CutRule | None:
         """Given the rule for normalized text, return the one for text that has yet to be."""

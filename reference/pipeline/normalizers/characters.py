@@ -9,8 +9,19 @@ from ...fork_safety import lazy
 from ...unicode.components import CharacterClass, Version, lowercase, members
 from ...unicode.ranges import Ranges, bracketed
 from ..cutting import CutRule
+from ..drawings.notes import Note, say
 from ..segment import Edit
 from .base import Normalizer, rule_by_character
+
+CLASS_NAMES: dict[CharacterClass, str] = {
+    "accents": "Accents and other combining marks",
+    "bert_accents": "Accents and other combining marks",
+    "bert_chinese": "Chinese characters, each of which is to be a word,",
+    "bert_controls": "Control and format characters",
+    "bert_spaces": "Tabs, line ends and unusual spaces",
+    "nmt_controls": "Control characters",
+    "nmt_spaces": "Tabs, line ends and some invisible characters",
+}
 
 
 @dataclass(frozen=True)
@@ -26,6 +37,9 @@ class Lowercase(Normalizer):
     @lazy
     def _lower(self) -> dict[int, str]:
         return lowercase(self.version)
+
+    def describe(self) -> Note:
+        return say("Capitals become small letters, so that both share their pieces.")
 
     def cut_rule(self, later: CutRule) -> CutRule:
         return rule_by_character(self, later)
@@ -53,6 +67,11 @@ class EachOf(Normalizer):
     @lazy
     def _member(self) -> re.Pattern[str]:
         return re.compile(bracketed(self.ranges))
+
+    def describe(self) -> Note:
+        what = CLASS_NAMES.get(self.class_, f"The characters of the class {self.class_}")
+        fate = {"": "are dropped", " ": "become plain spaces", " {} ": "get a space on each side"}
+        return say(f"{what} {fate[self.replacement]}.")
 
     def cut_rule(self, later: CutRule) -> CutRule:
         return rule_by_character(self, later)

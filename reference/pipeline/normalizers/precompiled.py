@@ -13,6 +13,7 @@ from ...algorithms.character_map import CharacterMap
 from ...algorithms.graphemes import clusters
 from ...unicode.grapheme_classes import grapheme_class, grapheme_classes
 from ..cutting import CutRule, after_visible
+from ..drawings.notes import Note, say
 from ..segment import Edit
 from .base import Normalizer
 
@@ -32,6 +33,9 @@ class Precompiled(Normalizer):
                 for at, character in enumerate(text[start:end], start):
                     if rule := self.rules.shortest_rule(character.encode()):
                         yield Edit(at, at + 1, rule.replacement)
+
+    def describe(self) -> Note:
+        return say("The model's character map gives characters that mean the same one spelling.")
 
     def cut_rule(self, later: CutRule) -> CutRule | None:
         # A few signs take the next character into their cluster, where a rule could replace it.

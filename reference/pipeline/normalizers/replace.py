@@ -7,6 +7,7 @@ from ...patterns import Pattern
 from ...patterns.automaton import EMPTY_MATCH, IN_MATCH
 from ...patterns.locality import Locality
 from ..cutting import CutRule, after_visible
+from ..drawings.notes import Note, say
 from ..segment import Edit
 from .base import Normalizer, rule_by_character
 
@@ -25,6 +26,13 @@ class Replace(Normalizer):
     def normalize(self, text: str) -> str:
         return text.replace(self.old, self.new) if self.old else text
 
+    def describe(self) -> Note:
+        return (
+            say("The model writes {} as {}.", self.old, self.new)
+            if self.new
+            else say("The model drops each {}.", self.old)
+        )
+
     def cut_rule(self, later: CutRule) -> CutRule:
         if len(self.old) <= 1:
             return rule_by_character(self, later)
@@ -38,6 +46,10 @@ class ReplacePattern(Normalizer):
 
     def edits(self, text: str) -> Iterator[Edit]:
         return (Edit(start, end, self.new) for start, end in self.pattern.matches(text))
+
+    def describe(self) -> Note:
+        fate = say("becomes {}", self.new) if self.new else say("is dropped")
+        return say("Each match of the pattern {} {}.", self.pattern.source, fate)
 
     def cut_rule(self, later: CutRule) -> CutRule | None:
         automaton = self.pattern.automaton

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from ...algorithms import normalize as algorithm
 from ..cutting import CutRule, pairs_in
+from ..drawings.notes import Note, say
 from ..segment import Edit
 from .base import Normalizer
 from .map_reach import MapReach
@@ -30,6 +31,20 @@ class SentencePieceNormalizer(Normalizer):
                 yield Edit(start, end, new)
             done = end
         yield Edit(done, len(text), "")
+
+    def describe(self) -> Note:
+        settings = self.settings
+        where = "at the end" if settings.add_at_end else "in front"
+        rules = [
+            (settings.rules is not None, "A character map gives look-alikes one spelling."),
+            (settings.collapse_spaces, "Spare spaces go."),
+            (
+                settings.mark_spaces,
+                f"A space is written {algorithm.SPACE_MARK}, to be part of a piece.",
+            ),
+            (settings.add_space, f"One more goes {where}, so that every word has one."),
+        ]
+        return say(" ".join(rule for applies, rule in rules if applies))
 
     def cut_rule(self, later: CutRule) -> CutRule | None:
         settings = self.settings

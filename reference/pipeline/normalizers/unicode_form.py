@@ -11,6 +11,7 @@ from itertools import starmap
 from ...algorithms.unicode_forms import changes, is_inert, is_stable
 from ...unicode.forms import NEWEST, Form, FormName, Version
 from ..cutting import CutRule, after_visible
+from ..drawings.notes import Note, say
 from ..segment import Edit
 from .base import Normalizer
 
@@ -26,6 +27,11 @@ class UnicodeForm(Normalizer):
 
     def edits(self, text: str) -> Iterator[Edit]:
         return starmap(Edit, changes(text, self.form))
+
+    def describe(self) -> Note:
+        plain = "gives variants such as ligatures their plain form, and " * ("K" in self.name)
+        accents = "joins letters with" if self.name.endswith("C") else "parts letters from"
+        return say(f"Unicode's form {self.name} {plain}{accents} their accents.")
 
     def cut_rule(self, later: CutRule) -> CutRule:
         form = self.form

@@ -1,11 +1,12 @@
 """What a post-processor is."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from ..cutting import CutRule
+from ..drawings.notes import say
 from ..drawings.panel import Panel
+from ..drawings.tokens import token_steps
 from ..stage import Stage
 from ..tokens import Token
 
@@ -22,6 +23,8 @@ class PostProcessor(Stage, ABC):
         """Narrow the rule of the pipeline's pre-tokenizers and model."""
         return None
 
-    def explain(self, before: Sequence[Token], after: Sequence[Token]) -> list[Panel]:
-        """Draw how these tokens became those."""
-        return []
+    def explain(self, text: str, tokens: list[Token]) -> Panel:
+        """Draw what becomes of the tokens, whose places are in `text`."""
+        note = say("The post-processor {} changes the pieces.", type(self).__name__)
+        steps = token_steps(text, tokens, self.apply(tokens), note)
+        return Panel("Afterwards", "The pieces of all words are looked at together.", steps)

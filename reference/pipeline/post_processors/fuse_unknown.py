@@ -8,6 +8,9 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from ..cutting import CutRule
+from ..drawings.notes import say
+from ..drawings.panel import Panel
+from ..drawings.tokens import token_steps
 from ..tokens import Token
 from .base import PostProcessor
 
@@ -35,3 +38,8 @@ class FuseUnknown(PostProcessor):
         if pipeline.pre_tokenizers:
             return None
         return lambda a, b: (a in model.vocab or b in model.vocab) and rule(a, b)
+
+    def explain(self, text: str, tokens: list[Token]) -> Panel:
+        note = say("Unknown pieces in a row become one, however many characters they stand for.")
+        steps = token_steps(text, tokens, self.apply(tokens), note)
+        return Panel("Unknown", "A run of text that the vocabulary lacks gets a single id.", steps)

@@ -1,12 +1,13 @@
 """CPM-2 drops the space between two pieces that are not Chinese. See algorithms/space_filter.py."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from ...algorithms.space_filter import is_dropped
 from ..cutting import CutRule
-from ..drawings.panel import Panel, Step, bars_of
+from ..drawings.notes import say
+from ..drawings.panel import Panel
+from ..drawings.tokens import token_steps
 from ..pre_tokenizers import pre_tokenize
 from ..segment import Segment
 from ..tokens import Token
@@ -37,8 +38,11 @@ class SpaceFilter(PostProcessor):
         # side sees only whether it is Chinese, which `a` decides.
         return lambda a, b: rule(a, b) and not has_space("\r\n\n" if a == "\n" else a)
 
-    def explain(self, before: Sequence[Token], after: Sequence[Token]) -> list[Panel]:
-        kept = [token.piece for token in after]
-        step = Step("".join(kept), bars_of(kept), f"{len(before) - len(after)} dropped")
-        about = "A space between two pieces that are not Chinese is dropped."
-        return [Panel("Spaces", about, [step])]
+    def explain(self, text: str, tokens: list[Token]) -> Panel:
+        about = "English would spend every second id on a space, so this model leaves some out."
+        note = say(
+            "Between two pieces that are not Chinese, {} is dropped. Decoding puts a space between "
+            "any two such pieces.",
+            self.space,
+        )
+        return Panel("Spaces", about, token_steps(text, tokens, self.apply(tokens), note))

@@ -4,7 +4,9 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 
 from ..cutting import CutRule
-from ..drawings.panel import Panel, words_panel
+from ..drawings.notes import Note, say
+from ..drawings.panel import Panel
+from ..drawings.words import given_words_panel, words_panel
 from ..segment import Segment, Span
 from ..stage import Stage
 
@@ -18,9 +20,14 @@ class PreTokenizer(Stage, ABC):
         """`later` is the rule within the words that this stage gives."""
         return None
 
-    def explain(self, before: Sequence[str], after: Sequence[str]) -> list[Panel]:
-        """Draw how these words became those."""
-        return [] if before == after else [words_panel(after)]
+    def describe(self) -> Note:
+        """Say what this does, for `explain`."""
+        return say("The pre-tokenizer {} goes over the text.", type(self).__name__)
+
+    def explain(self, words: Sequence[Segment]) -> list[Panel]:
+        """Draw what becomes of these words."""
+        after = [word.text for word in pre_tokenize(words, [self])]
+        return [given_words_panel(after, self.describe())]
 
 
 class Splitter(PreTokenizer):
@@ -42,8 +49,8 @@ class Splitter(PreTokenizer):
     def words(self, text: str) -> list[str]:
         return [text[start:end] for start, end in self.bounds(text)]
 
-    def explain(self, before: Sequence[str], after: Sequence[str]) -> list[Panel]:
-        return [words_panel(after)]
+    def explain(self, words: Sequence[Segment]) -> list[Panel]:
+        return [words_panel([word.text for word in words], self.bounds, self.describe())]
 
 
 def pre_tokenize(words: Iterable[Segment], stages: Iterable[PreTokenizer]) -> list[Segment]:

@@ -16,6 +16,17 @@ class Behavior(NamedTuple):
     name: str
     invert: bool
 
+    def describe(self) -> str:
+        what = "stretch between the matches" if self.invert else "match"
+        fate = {
+            "Removed": "is dropped, and parts the words",
+            "Isolated": "is a word by itself",
+            "MergedWithPrevious": "ends a word",
+            "MergedWithNext": "starts a word",
+            "Contiguous": "is a word, together with any that touch it",
+        }
+        return f"Each {what} of the model's pattern {fate[self.name]}."
+
     def drops(self, matched: bool) -> bool:
         return self.name == "Removed" and matched != self.invert
 

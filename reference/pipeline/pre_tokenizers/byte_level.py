@@ -9,7 +9,8 @@ from typing import Literal
 
 from ...algorithms.byte_alphabet import spell
 from ..cutting import CutRule
-from ..drawings.panel import Panel, Step, bars_of
+from ..drawings.changes import bytes_panel
+from ..drawings.panel import Panel
 from ..segment import Segment
 from .base import PreTokenizer
 
@@ -42,6 +43,5 @@ class ByteLevel(PreTokenizer):
         # Of a long run of letters, only Chinese and its like is common enough to be worth cutting.
         return lambda a, b: not a.isascii() and later(spelled(a)[-1], spelled(b)[0])
 
-    def explain(self, before: Sequence[str], after: Sequence[str]) -> list[Panel]:
-        about = "Each byte is spelled as a visible character: a space is Ġ."
-        return [Panel("Bytes", about, [Step("".join(after), bars_of(after))])]
+    def explain(self, words: Sequence[Segment]) -> list[Panel]:
+        return [bytes_panel([word.text for word in words], self._encode)]

@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import pairwise
 
+from ..drawings.notes import Note, counted, say
 from ..segment import Span
 from .base import Splitter
 
@@ -19,3 +20,6 @@ class FixedLength(Splitter):
 
     def bounds(self, text: str) -> Iterable[Span]:
         return pairwise([*range(0, len(text), self.length), len(text)])
+
+    def describe(self) -> Note:
+        return say(f"A word ends after every {counted(self.length, 'character')}.")

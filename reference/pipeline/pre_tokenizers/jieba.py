@@ -8,9 +8,11 @@ from itertools import product
 from ...algorithms.jieba_cut import BLOCK, HAN
 from ...formats.jieba_files import stock_segmenter
 from ..cutting import CutRule
-from ..drawings.panel import Panel, words_panel
-from ..drawings.paths import jieba_panels
-from ..segment import Span, end_to_end
+from ..drawings.jieba_route import jieba_panels
+from ..drawings.notes import say
+from ..drawings.panel import Panel
+from ..drawings.words import words_panel
+from ..segment import Segment, Span, end_to_end
 from .base import Splitter
 from .jieba_process import has_stock_patterns, imported_jieba, initialize, is_stock
 
@@ -52,8 +54,15 @@ class Jieba(Splitter):
                 "jieba has been edited in this process, and a cluster cannot follow that"
             )
 
-    def explain(self, before: Sequence[str], after: Sequence[str]) -> list[Panel]:
-        return [*jieba_panels(before, stock_segmenter()), words_panel(after)]
+    def explain(self, words: Sequence[Segment]) -> list[Panel]:
+        texts, stock = [word.text for word in words], stock_segmenter()
+        if any(self.words(text) != stock.cut(text) for text in texts):
+            rule = say(
+                "This program has edited jieba, so the stock dictionary's route does not apply."
+            )
+            return [words_panel(texts, self.bounds, rule)]
+        rule = say("The route and the second look at its runs give jieba's words.")
+        return [*jieba_panels(texts, stock), words_panel(texts, self.bounds, rule)]
 
     def hard_texts(self, examples: Mapping[str, str]) -> Iterator[str]:
         """Yield what real text lacks: the edges of jieba's blocks, ties in its route and HMM."""

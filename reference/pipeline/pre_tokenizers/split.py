@@ -18,7 +18,7 @@ The patterns of byte-level models match every part of a text, so each match is a
 ["We'LL", ' use', 'Camel', 'Case']
 """
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from typing import Self
@@ -29,7 +29,10 @@ from ...patterns.automaton import IN_MATCH, Automaton
 from ...patterns.locality import Locality
 from ...unicode.components import Version, members, numbers
 from ..cutting import CutRule, after_visible
-from ..segment import Span, end_to_end
+from ..drawings.notes import Note, say
+from ..drawings.panel import Panel
+from ..drawings.words import words_panel
+from ..segment import Segment, Span, end_to_end
 from ..stage import in_surroundings
 from . import patterns
 from .base import Splitter
@@ -106,6 +109,26 @@ class Split(Splitter):
             return bool(marks) and (IN_MATCH not in marks or bool(later and later(a, b)))
 
         return after_visible(allows)
+
+    def describe(self) -> Note:
+        if self.mark:
+            return say("A word starts at each {}.", self.mark)
+        if self == WHITESPACE:
+            return say("Whitespace parts the words, and is dropped.")
+        if self in (PUNCTUATION, OLDER_PUNCTUATION):
+            return say("Each punctuation mark is a word by itself.")
+        if self._is_a_sources_own or (
+            self.pattern in patterns.COVERING and not self.invert and self.behavior == "Isolated"
+        ):
+            return say(
+                "Each match of the model's pattern is a word. It keeps letters, digits and symbols "
+                "apart, and gives a space to the letters after it."
+            )
+        return say(Behavior(self.behavior, self.invert).describe())
+
+    def explain(self, words: Sequence[Segment]) -> list[Panel]:
+        pattern = "" if self.mark else self.pattern.source
+        return [words_panel([word.text for word in words], self.bounds, self.describe(), pattern)]
 
     def hard_texts(self, examples: Mapping[str, str]) -> Iterator[str]:
         return in_surroundings(("'S", "'ſ", "aB", "ǅ", "1234", "  1", "a\x0bb", "中a"))

@@ -14,6 +14,7 @@ from itertools import pairwise
 from ...unicode.components import scripts
 from ...unicode.ranges import by_code_point
 from ..cutting import CutRule, after_visible
+from ..drawings.notes import Note, say
 from ..segment import Span
 from ..stage import in_surroundings
 from .base import Splitter
@@ -34,6 +35,9 @@ class UnicodeScripts(Splitter):
                 starts.append(at)
                 last = script
         return pairwise([*starts, len(text)])
+
+    def describe(self) -> Note:
+        return say("A word ends where the script changes, as from Latin letters to Chinese.")
 
     def cut_rule(self, later: CutRule | None) -> CutRule:
         def allows(a: str, b: str) -> bool:

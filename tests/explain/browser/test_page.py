@@ -1,66 +1,141 @@
-"""The page of `explain --html`, as a reader uses it."""
+"""The page of `explain --html`, and a notebook's output, as a reader uses them."""
 
-import shutil
+import re
 
 import pytest
 from command import run
-from playwright.sync_api import sync_playwright
+from rank_files import small_model
 
-OFFLINE = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
-HOSTILE = "</title></script><img src=x onerror=alert(1)><!--<script>$style &amp; \"'`"
+from tokenmirror import fast
+from tokenmirror.explain.explanation import view_of
+from tokenmirror.explain.page import page as page_of
+
+HOSTILE = (
+    "</title></script></pre></iframe><img src=x onerror=alert(1)><!--<script>$style &amp; {} \"'`"
+)
+DEMO = fast.load("demo-bpe")
+
+LOWEST_CONTRAST_AND_SIZE = """() => {
+  const numbers = (colour) => colour.match(/[\\d.]+/g).map(Number);
+  const linear = (value) => (value <= 10 ? value / 3294.6 : ((value / 255 + 0.055) / 1.055) ** 2.4);
+  const luminance = (colour) => {
+    const [red, green, blue] = numbers(colour).map(linear);
+    return 0.2126 * red + 0.7152 * green + 0.0722 * blue + 0.05;
+  };
+  const behind = (element) => {
+    const colour = getComputedStyle(element).backgroundColor;
+    return numbers(colour)[3] === 0 ? behind(element.parentElement) : colour;
+  };
+  let [contrast, size] = [21, Infinity];
+  for (const _ of Array(Number(document.querySelector("input").max) + 1)) {
+    for (const element of document.querySelectorAll("h1, .viewer *")) {
+      if (![...element.childNodes].some((node) => node.data?.trim())) continue;
+      if (!element.checkVisibility()) continue;
+      const style = getComputedStyle(element);
+      const ratio = luminance(style.color) / luminance(behind(element));
+      contrast = Math.min(contrast, Math.max(ratio, 1 / ratio));
+      size = Math.min(size, parseFloat(style.fontSize));
+    }
+    document.querySelector(".next").click();
+  }
+  return [contrast, size];
+}"""
 
 
-@pytest.fixture(scope="module")
-def browser():
-    chromium = shutil.which("chromium") or pytest.skip("needs chromium on PATH")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=OFFLINE)
+def where(page):
+    return f"{page.inner_text('nav [aria-current=true]')} {page.inner_text('.position')}"
 
 
-@pytest.fixture
-def explained(browser, tmp_path):
-    """Open a text's page. It must raise no error or dialog, and fetch nothing."""
-    page, file, events = browser.new_page(), tmp_path / "page.html", []
-    page.on("pageerror", lambda error: events.append(error))
-    page.on("dialog", lambda dialog: (events.append(dialog), dialog.dismiss()))
-    page.on("request", lambda request: events.append(request.url))
-
-    def open_page(text, model, *options):
-        assert run("explain", text, "--model", model, "--html", file, *options).returncode == 0
-        page.goto(file.as_uri())
-        return page
-
-    yield open_page
-    page.close()
-    assert events == [file.as_uri()]
-
-
-def test_buttons_and_keys_go_through_the_steps(explained):
-    page = explained("the cat", "demo-bpe")
+def test_buttons_and_keys_go_through_the_steps(opened):
+    page = opened(run("explain", "thx cat", "--html", "-").stdout.decode())
     seen = []
-    for move in "#next", "ArrowRight", "#back", "#back", "ArrowRight", "End", "ArrowRight", "Home":
-        page.click(move) if move.startswith("#") else page.keyboard.press(move)
-        seen.append(page.inner_text("[aria-current=true]"))
+    for move in ".next", "ArrowRight", ".back", ".back", "ArrowRight", "End", "ArrowRight", "Home":
+        page.click(move) if move.startswith(".") else page.keyboard.press(move)
+        seen.append(where(page).split()[0])
     assert seen == ["Bytes", "Merges", "Bytes", "Words", "Bytes", "Ids", "Ids", "Words"]
-    page.click("nav >> text=Ids")
-    page.keyboard.press("ArrowLeft")
-    assert page.inner_text("#position").startswith("Merges")
+
+    page.click("nav >> text=Merges")
+    page.keyboard.press("PageDown")
+    assert "".join(page.locator(".cell").all_inner_texts()) == "Ġcat"
+    assert "".join(page.locator(".here").all_inner_texts()) == "Ġcat"
+    page.locator(".chip").first.click()
+    assert where(page).startswith("Merges 1 of")
+
+
+def test_the_focus_stays_on_a_button_at_the_end(opened):
+    page = opened(fast.explain(DEMO, "a").to_html())
+    page.focus(".next")
+    for _ in range(6):
+        page.keyboard.press("Enter")
+    page.keyboard.press("Shift+Tab")
+    page.keyboard.press("Space")
+    assert where(page) == "Merges 1 of 1"
 
 
 @pytest.mark.parametrize("model", ["demo-bpe", "demo-cpm", "demo-spm"])
-def test_hostile_text_stays_text_and_every_id_is_drawn(explained, model):
-    page = explained(HOSTILE, model, "--add-special")
-    assert page.inner_text("h1") == HOSTILE
-    assert page.title().endswith(HOSTILE)
-    while page.is_enabled("#next"):
-        assert page.locator("img, script").count() == 2  # its data and its code
-        page.keyboard.press("ArrowRight")
-    assert "".join(page.locator(".cell").all_inner_texts()).strip() == HOSTILE.replace(" ", "␣")
-    ids = run("encode", HOSTILE, "--model", model, "--add-special").stdout.decode().split()
-    assert page.locator(".bar small").all_inner_texts() == ids
+def test_hostile_texts_pieces_and_names_stay_text(opened, model):
+    piece = "<img src=y onerror=alert(2)>"
+    tokenizer, text = fast.load(model).with_tokens([piece]), HOSTILE + piece
+    page = opened(page_of(text, view_of(HOSTILE, tokenizer, text, False, True)))
+    assert (page.inner_text("h1"), page.inner_text(".model")) == (text, HOSTILE)
+    assert page.title().endswith(text)
+    strays = page.evaluate("""() => [...Array(+document.querySelector("input").max)].filter(() => {
+        document.querySelector(".next").click();
+        return document.querySelectorAll("img, script").length !== 2;  // its data and its code
+    })""")
+    assert (strays, where(page)) == ([], "Ids 1 of 1")
+    assert "".join(page.locator(".cell").all_inner_texts()) == text.replace(" ", "␣")
+    ids = tokenizer.encode(text, add_special=True)
+    assert page.locator(".bar small").all_inner_texts() == list(map(str, ids))
+    assert page.inner_text(".listing") == str(ids)
 
 
-def test_a_long_text_wraps(explained):
-    page = explained("the quick brown fox " * 25, "demo-spm")
-    page.keyboard.press("End")
-    assert page.locator("#drawing").evaluate("it => it.scrollWidth <= it.clientWidth")
+def test_arabic_tries_are_read_in_their_order(opened, tmp_path):
+    bert = fast.load(tmp_path, **small_model("wordpiece", tmp_path))
+    page = opened(fast.explain(bert, "مرح").to_html())
+    page.click("nav >> text=WordPiece")
+    tries = page.locator(".note .quote").all()[:3]
+    assert [each.inner_text() for each in tries] == ["مرح", "مر", "م"]
+    places = [each.evaluate("it => [it.offsetTop, it.offsetLeft]") for each in tries]
+    assert places == sorted(places)
+
+
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+def test_all_text_has_contrast_and_size(opened, scheme):
+    page = opened(fast.explain(fast.load("demo-cpm"), "杭研生命 a cat").to_html())
+    page.emulate_media(color_scheme=scheme)
+    page.set_viewport_size({"width": 390, "height": 844})
+    contrast, size = page.evaluate(LOWEST_CONTRAST_AND_SIZE)
+    assert contrast >= 4.5  # WCAG 2's level AA
+    assert size >= 14
+
+
+def notebook(*texts):
+    outputs = "".join(fast.explain(DEMO, text)._repr_html_() for text in texts)
+    return f"<!doctype html><meta charset=utf-8><style>button {{ display: none }}</style>{outputs}"
+
+
+def test_a_notebooks_outputs_keep_to_themselves(opened):
+    page = opened(notebook("the cat", HOSTILE))
+    first, second = page.main_frame.child_frames
+    second.click("nav >> text=Ids")
+    scrolled = page.evaluate("scrollY")
+    second.press("nav >> text=Ids", "Home")
+    assert page.evaluate("scrollY") == scrolled
+    first.click(".next")
+    assert (where(first), where(second)) == ("Bytes 1 of 1", "Words 1 of 1")
+    assert second.inner_text("h1") == HOSTILE
+    assert page.locator("img, script").count() == 0
+    assert page.evaluate("document.querySelector('iframe').contentDocument") is None
+
+
+def test_without_scripts_or_frames_the_steps_can_be_read(opened):
+    pieces = zip(DEMO.pieces(HOSTILE), DEMO.encode(HOSTILE), strict=True)
+    ids = " ".join(f"{piece}({id_})" for piece, id_ in pieces)
+    page = opened(notebook(HOSTILE).replace("allow-scripts", ""))
+    assert ids in page.main_frame.child_frames[0].inner_text("main")
+
+    page = opened(re.sub(r"(?s)<iframe.*</iframe>", "", notebook(HOSTILE)))
+    assert ids in page.inner_text("body")
+    page.click("summary")
+    assert "has the lowest rank" in page.inner_text("body")

@@ -1,0 +1,48 @@
+// One step's picture: lines of cells, with the bars under them.
+
+function drawLines({ columns, slots }, { widths, lines }) {
+  return lines.map(([from, to]) => {
+    const line = element("div", "line", ...columns.slice(from, to).map((cell) => element("bdi", "cell", cell)));
+    line.style.gridTemplateColumns = widths.slice(from, to).map((width) => `${width}px`).join(" ");
+    const rows = [];
+    for (const slot of slots) {
+      const [start, end] = [Math.max(slot.start, from), Math.min(slot.end, to)];
+      if (start >= end) continue;
+      // Each takes the first row where it has room.
+      let row = slot.row ?? 0;
+      while (rows[row]?.some((other) => other.start < end && start < other.end)) row++;
+      (rows[row] ??= []).push({ start, end });
+      const bars = slot.bars.map((bar) => drawBar(bar, slot, start, end, columns));
+      const drawn = bars.length > 1 ? element("div", "slot", ...bars) : bars[0];
+      drawn.style.gridArea = `${row + 2} / ${start - from + 1} / auto / span ${end - start}`;
+      line.append(drawn);
+    }
+    return line;
+  });
+}
+
+// A bar that runs over the end of a line is drawn in parts, each open towards the next.
+function drawBar({ label, look, detail }, slot, start, end, columns) {
+  const [opensLeft, opensRight] = [slot.start < start, end < slot.end];
+  let text = label;
+  if (opensLeft || opensRight) {
+    const own = columns.slice(slot.start, slot.end).join("");
+    const prefix = opensLeft ? "" : label.slice(0, label.length - own.length);
+    if (label.endsWith(own)) text = prefix + columns.slice(start, end).join("");
+    else if (opensLeft) text = "…";
+  }
+  const bar = element("bdi", `bar ${look}`, text);
+  bar.classList.toggle("opens-left", opensLeft);
+  bar.classList.toggle("opens-right", opensRight);
+  if (detail && !opensLeft) bar.append(element("small", "", detail));
+  return bar;
+}
+
+function tableRows({ headings, rows, leftOut }) {
+  const head = element("tr", "", ...headings.map((heading) => element("th", "", heading)));
+  const body = rows.map(([name, values, wins]) => {
+    const cells = [element("td", "", ...noteNodes(name)), ...values.map((value) => element("td", "", value))];
+    return element("tr", wins ? "wins" : "", ...cells);
+  });
+  return [head, ...body, ...(leftOut ? [element("caption", "quiet", `and ${leftOut} more`)] : [])];
+}

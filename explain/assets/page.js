@@ -1,0 +1,1 @@
+openViewers(data.views);
