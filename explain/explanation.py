@@ -21,7 +21,7 @@ class Explanation:
             given = type(tokenizer).__name__
             raise TypeError(f"explain takes a Tokenizer, as load() returns, not {given}")
         self._text = plain_text(text)
-        name = f"{tokenizer.kind}, {tokenizer.vocab_size:,} ids"
+        name = f"{tokenizer.kind}, with a vocabulary of {tokenizer.vocab_size:,}"
         self._view = view_of(name, tokenizer, self._text, parse_special, add_special)
 
     def __repr__(self) -> str:

@@ -1,5 +1,6 @@
 """An explanation as lines of text: for `print`, a terminal, and a page without scripts."""
 
+import unicodedata
 from collections.abc import Iterable, Iterator
 from typing import Literal
 
@@ -39,20 +40,27 @@ def picture_of(step: Step) -> Line:
             continue
         line.append((" ", "space"))
         if step.rewrites and bar.look != "kept" and (bar.start, bar.end) != last_span:
-            line += (shown(step.cells[bar.start : bar.end]), "piece"), ("→", "prose")
+            line += *_piece(step.cells[bar.start : bar.end]), ("→", "prose")
         last_span = bar.start, bar.end
         if bar.look != "dropped":
-            line.append((shown(bar.label), "new" if bar.look == "new" else "piece"))
+            line += _piece(bar.label, "new" if bar.look == "new" else "piece")
         if bar.detail:
             line.append((f"({bar.detail})", "detail"))
     return line[1:]
+
+
+def _piece(text: str, role: Role = "piece") -> Line:
+    """After right-to-left text comes a left-to-right mark, or its neighbours would swap places."""
+    text = shown(text)
+    is_reversed = any(unicodedata.bidirectional(c) in ("R", "AL", "AN") for c in text)
+    return [(text, role), ("\u200e", "space")] if is_reversed else [(text, role)]
 
 
 def _note(note: Note) -> Line:
     line: Line = []
     for part in note:
         if isinstance(part, Quote):
-            line += ("“", "prose"), (shown(part), "piece"), ("”", "prose")
+            line += ("“", "prose"), *_piece(part), ("”", "prose")
         else:
             line.append((part, "prose"))
     return line

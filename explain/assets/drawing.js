@@ -28,7 +28,9 @@ function drawBar({ label, look, detail }, slot, start, end, columns) {
   if (opensLeft || opensRight) {
     const own = columns.slice(slot.start, slot.end).join("");
     const prefix = opensLeft ? "" : label.slice(0, label.length - own.length);
-    if (label.endsWith(own)) text = prefix + columns.slice(start, end).join("");
+    // Without the dots, a part would read as a shorter piece with this one's number.
+    const [before, after] = [opensLeft, opensRight].map((opens) => (opens && (detail || slot.lost) ? "…" : ""));
+    if (label.endsWith(own)) text = before + prefix + columns.slice(start, end).join("") + after;
     else if (opensLeft) text = "…";
   }
   const bar = element("bdi", `bar ${look}`, text);

@@ -1,6 +1,6 @@
 // One model's pieces, stages and buttons. A page may have several side by side.
 
-const overlap = ([start, end], [from, to]) => (start < to && from < end) || (start === end && start === from);
+const overlap = ([start, end], [from, to]) => start < to && from < end;
 
 class Viewer {
   static active; // the one that the keys go to

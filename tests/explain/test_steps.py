@@ -71,7 +71,7 @@ def check_every_step(tokenizer, text, **options):
         label for panel in panels[:-1] for step in panel.steps for label in labels(step, ["new"])
     }
     assert set(tokenizer.pieces(text, **options)) <= made
-    assert all(line.isprintable() for line in as_text(panels).split("\n"))
+    assert all(line.isprintable() for line in as_text(panels).replace("\u200e", "").split("\n"))
 
 
 def test_each_step_has_a_note_and_a_highlight_and_each_piece_a_step(any_tokenizer):
@@ -147,6 +147,10 @@ def test_normalizing_marks_each_change_in_the_original(bert):
     assert together.cells == "Héllo,\xad WO"
     assert changes(together) == [("H", "h"), ("é", "e"), ("W", "w"), ("O", "o")]
     assert labels(together, ["dropped"]) == ["\xad"]
+
+
+def test_in_plain_text_a_mark_keeps_arabic_tries_in_their_order(bert):
+    assert "“مر\u200e”, “م\u200e”" in as_text(panels_of(bert, "مر"))
 
 
 def test_each_byte_lies_under_its_character():

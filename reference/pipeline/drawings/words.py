@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 
 from ..segment import Span, end_to_end
-from .notes import Note, counted, say, shortened
+from .notes import LONGEST_QUOTE, Note, counted, say, shortened
 from .panel import Bar, Panel, Step, gaps, highlighted
 
 ABOUT = "The text is split into words. No piece reaches across the end of one."
@@ -24,6 +24,8 @@ def words_panel(
         outcome = " Here it finds nothing to split."
     else:
         outcome = f" That leaves {counted(sum(bar.look != 'dropped' for bar in bars), 'word')}."
+    if 0 < len(pattern) <= LONGEST_QUOTE:  # in a quote, even a single space can be seen
+        rule, pattern = rule + say(" The pattern is {}.", pattern), ""
     listing = shortened(pattern, LONGEST_PATTERN)
     step = Step(text, highlighted(bars), rule + say(outcome), listing=listing)
     return Panel("Words", ABOUT, [step])

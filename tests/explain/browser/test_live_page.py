@@ -43,7 +43,7 @@ def test_typing_changes_both_models_and_keeps_the_stage(live):
     shows(live, "")
     live.keyboard.type("the cat")
     shows(live, "the cat")
-    assert right.locator(".chip").all_inner_texts() == ["the", "Ġc", "at"]
+    assert right.locator(".chip").all_inner_texts() == fast.load("demo-bpe").pieces("the cat")
     assert live.locator("[aria-current=true]").all_inner_texts() == ["Normalized", "Merges"]
 
     live.keyboard.press("End")  # which is the field's, until Escape leaves it
