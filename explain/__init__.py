@@ -22,7 +22,7 @@ def explain(
     returns that page. The options are those of `encode`.
 
     >>> from tokenmirror.reference import load
-    >>> "so it becomes “th”" in str(explain(load("demo-bpe"), "thx"))
+    >>> "“h” + “e” has the lowest rank" in str(explain(load("demo-bpe"), "the"))
     True
     """
     from ..reference.fork_safety import NO_FORK

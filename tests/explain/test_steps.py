@@ -229,8 +229,8 @@ def test_cpm_leaves_out_no_step(real):
     assert labels(*steps_of("Runs", tokenizer, "hello")) == ["hello"]
 
 
-def test_a_prefix_is_never_drawn_as_text(real):
-    tokenizer = real("cpm2/vocab-cn-en.txt")
+def test_a_prefix_is_never_drawn_as_text(models):
+    tokenizer = reference.load(models / "cpm2" / "vocab-cn-en.txt", corrected=True)
     [step] = steps_of("Spaces", tokenizer, "big unaffable")
     assert any(label.startswith("##") for label in labels(step))
     assert (step.cells, labels(step, ["dropped"])) == ("big▂unaffable", ["▂"])

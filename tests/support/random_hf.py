@@ -232,7 +232,8 @@ def _check_text(trio, text, special):
     assert found == traced(slow, text, **options), text
     assert len(spans) == len(expected)
     assert all(0 <= start <= end <= len(text) for start, end in spans)
-    explain(pipeline_of(slow), text[:40], **options)
+    if not oracle_refusal(trio.expected, text[:40], **options):
+        assert str(trio.expected(text[:40], **options)) in str(explain(slow, text[:40], **options))
     _check_cuts(trio, text[:30])
 
 
