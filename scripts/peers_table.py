@@ -8,6 +8,7 @@ import os
 import sys
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import cache
 from importlib import metadata, util
 from pathlib import Path
 from typing import Any
@@ -45,6 +46,7 @@ def rows(model: str, args: argparse.Namespace) -> Iterator[list[str]]:
     os.environ["PEER_MODEL"] = str(folder)
     settings = Settings(against="", model=folder, kind=kind, inputs=args.inputs, timeout=20)
     judge = judge_for(settings)
+    judge.ids = cache(judge.ids)  # type: ignore[method-assign]  # each peer gets the same texts
     for peer in peers:
         against = peer if peer in PEERS else f"py:peer_adapters:{peer}"
         if peer == "llama.cpp":

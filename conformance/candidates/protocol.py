@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any, Literal, NamedTuple
 
 from ...reference.pipeline import Span
@@ -61,10 +62,8 @@ def answer_to(op: Call, reply: Message) -> Answer:
     if op == "encode":
         return reply["ids"] if are_integers(reply.get("ids")) else _lacks(reply, "ids")
     if op == "spans":
-        spans = reply.get("spans")
-        if isinstance(spans, list) and all(are_integers(s) and len(s) == 2 for s in spans):
-            return [(start, end) for start, end in spans]
-        return _lacks(reply, "spans")
+        spans: Any = reply.get("spans")
+        return list(map(tuple, spans)) if _are_pairs(spans) else _lacks(reply, "spans")
     if isinstance(text := reply.get("text"), str):
         return text
     if are_integers(reply.get("bytes")) and all(0 <= byte < 256 for byte in reply["bytes"]):
@@ -73,7 +72,16 @@ def answer_to(op: Call, reply: Message) -> Answer:
 
 
 def are_integers(value: object) -> bool:
-    return isinstance(value, list) and all(type(each) is int for each in value)
+    return _is_list_of(int, value)
+
+
+def _are_pairs(value: Any) -> bool:
+    is_two_each = _is_list_of(list, value) and set(map(len, value)) <= {2}
+    return is_two_each and are_integers([*chain.from_iterable(value)])
+
+
+def _is_list_of(type_: type, value: object) -> bool:
+    return isinstance(value, list) and set(map(type, value)) <= {type_}  # `true` is no int
 
 
 def _lacks(reply: Message, key: str) -> Failure:

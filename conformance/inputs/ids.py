@@ -14,6 +14,8 @@ Groups = Mapping[tuple[str, ...], Sequence[int]]
 LENGTHS = (2, 2, 3, 4, 8, 20)
 SLICES_PER_TEXT = 6
 LONGEST_TO_SLICE = 200
+PLAINEST = (b"a", b"\xe4", b"\xb8")
+"""These stand for their groups: a letter, and the first two bytes of `中`."""
 
 
 def groups_of(judge: Judge) -> Groups:
@@ -21,6 +23,7 @@ def groups_of(judge: Judge) -> Groups:
     anatomy, pipeline = judge.anatomy, judge.pipeline
     as_bytes = {entry.id for entry in pipeline.model.fallback.byte_entries if entry}
     groups: dict[tuple[str, ...], list[int]] = defaultdict(list)
+    plainest = set()
     for id_ in sorted(pipeline.piece_of):
         surface = anatomy.surface(id_)
         text = surface.decode(anatomy.encoding, "replace")
@@ -28,7 +31,7 @@ def groups_of(judge: Judge) -> Groups:
             name = ["unknown"]
         elif id_ in anatomy.added_tokens:
             name = ["special" if id_ in pipeline.special_ids else "added"]
-        elif text.encode(anatomy.encoding, "replace") != surface:
+        elif "\ufffd" in text and text.encode(anatomy.encoding, "replace") != surface:
             # Bytes that go on a character, that start one of each length, and that UTF-8 never has.
             first = next(byte for byte in surface if byte >= 0x80)
             name = ["broken", str(sum(first >= limit for limit in (0xC2, 0xE0, 0xF0, 0xF5)))]
@@ -38,8 +41,10 @@ def groups_of(judge: Judge) -> Groups:
             spaced = "spaced" if text.startswith(" ") and text.strip() else ""
             name = ["text", _broad_class(text.strip() or text), form, spaced]
         groups[tuple(name)].append(id_)
-    for ids in groups.values():  # `a` stands for its group, if it is in one
-        ids.sort(key=lambda id_: anatomy.surface(id_).strip() not in (b"a", b"\xe4", b"\xb8"))
+        if surface.strip() in PLAINEST:
+            plainest.add(id_)
+    for ids in groups.values():
+        ids.sort(key=plainest.__contains__, reverse=True)
     return dict(sorted(groups.items(), key=lambda group: _oddness(group[0])))
 
 

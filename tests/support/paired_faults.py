@@ -19,7 +19,7 @@ from kit import keep_judges, search
 from tokenmirror import reference
 from tokenmirror.conformance.baseline.record import baseline_of
 from tokenmirror.conformance.reports.text import full_title
-from tokenmirror.reference.engine import Engine
+from tokenmirror.fast.engine import CEngine
 from tokenmirror.reference.patterns import Pattern
 from tokenmirror.reference.pipeline import Entry, Template
 from tokenmirror.reference.pipeline.pre_tokenizers import Split
@@ -32,7 +32,7 @@ class Planted:
     """The one that the kit must name."""
     trigger: str
     """A text that shows it."""
-    pipeline: Callable = lambda pipeline: pipeline
+    pipeline: Callable | None = None
     text: Callable = lambda text: text
     ids: Callable = lambda ids: ids
     parses_special: bool = False
@@ -143,14 +143,23 @@ def _right(model):
     return pipeline_of(reference.load(model))
 
 
+@cache
+def _engine(model, *changes):
+    pipeline = _right(model)
+    for change in changes:
+        pipeline = change(pipeline)
+    engine = CEngine(pipeline)
+    engine.spans("a", False, True)  # what is built on first use would be built again in each fork
+    engine.decode([0])
+    return engine
+
+
 class Port:
     """It adds the template, so check it with `add_special`."""
 
     def __init__(self, model, *faults):
-        self.faults, pipeline = faults, _right(model)
-        for fault in faults:
-            pipeline = fault.pipeline(pipeline)
-        self.engine = Engine(pipeline)
+        self.faults = faults
+        self.engine = _engine(model, *(fault.pipeline for fault in faults if fault.pipeline))
         self.parses_special = any(fault.parses_special for fault in faults)
 
     def encode(self, text):
@@ -176,7 +185,7 @@ def titles(findings):
     return {full_title(finding.fault) for finding in findings}
 
 
-def _try_every_pair(algorithm, folder, inputs):
+def _try_every_pair(algorithm, folder, inputs, part):
     model, faults = save_model(algorithm, folder), FAULTS[algorithm]
     options, alone, failed = {"add_special": True, "inputs": inputs}, {}, 0
     for name, fault in faults.items():
@@ -184,8 +193,9 @@ def _try_every_pair(algorithm, folder, inputs):
         (folder / name).write_text(baseline_of(result))
         alone[name] = titles(result.accepted)
         print(f"{algorithm}, {name}: {sorted(alone[name])}")
-        failed += len(alone[name]) != 1
-    for pair in combinations(faults, 2):
+        failed += [finding.fault.stage for finding in result.accepted] != [fault.stage]
+    pairs = list(combinations(faults, 2))[part]
+    for pair in pairs:
         port = Port(model, *map(faults.get, pair))
         found = titles(search(port, model, **options).findings)
         wanted = alone[pair[0]] | alone[pair[1]]
@@ -197,6 +207,7 @@ def _try_every_pair(algorithm, folder, inputs):
             if not alone[other] <= new:
                 print(f"{pair}: the baseline of the one hides {other}")
                 failed += 1
+    print(f"{algorithm}: {len(pairs)} pairs tried")
     return failed
 
 
@@ -204,12 +215,16 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--algorithm", action="append", choices=FAULTS, help="only this one")
     parser.add_argument("--inputs", type=int, default=1200, help="for each check")
+    parser.add_argument(
+        "--part", type=int, nargs=2, default=(1, 1), metavar=("K", "N"), help="of the pairs"
+    )
     args = parser.parse_args()
+    part = slice(args.part[0] - 1, None, args.part[1])
     with tempfile.TemporaryDirectory() as place, pytest.MonkeyPatch.context() as patch:
         failures = 0
         keep_judges(patch)
         for algorithm in args.algorithm or FAULTS:
             (folder := Path(place, algorithm)).mkdir()
-            failures += _try_every_pair(algorithm, folder, args.inputs)
+            failures += _try_every_pair(algorithm, folder, args.inputs, part)
     print(f"{failures} failures")
     sys.exit(bool(failures))
