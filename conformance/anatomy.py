@@ -32,6 +32,7 @@ class Anatomy:
         end = max((at + 1 for at, s in enumerate(stages) if isinstance(s, Splitter)), default=0)
         self._splitting, self._respelling = stages[:end], stages[end:]
         self.encoding = next((s.encoding for s in stages if isinstance(s, ByteLevel)), "utf-8")
+        self._decoders = [stage for stage in pipeline.decoders if isinstance(stage, EachPiece)]
         self._surfaces: dict[int, bytes] = {}
 
         self.added_tokens = {t.id: t.piece for t in added if t.id is not None} | {
@@ -111,8 +112,8 @@ class Anatomy:
         fragment: Fragment = pipeline.fragment_of(id_) or piece
         if isinstance(fragment, str):
             fragment = pipeline.model.without_affixes(fragment)
-        for decoder in pipeline.decoders:
-            if isinstance(decoder, EachPiece) and isinstance(fragment, str):
+        for decoder in self._decoders:
+            if isinstance(fragment, str):
                 fragment = decoder.surface(fragment)
         return fragment if isinstance(fragment, bytes) else fragment.encode(errors="replace")
 
@@ -120,6 +121,12 @@ class Anatomy:
     def marks_continuations(self) -> bool:
         """Whether a piece itself says that it starts no word, as by `##`."""
         return any(map(self._pipeline.model.continues_word, self._pipeline.model.vocab))
+
+    def parts_words(self, id_: int) -> bool:
+        """Whether a word starts with this id's piece, or within it."""
+        if self.marks_continuations:
+            return not self._pipeline.model.continues_word(self.piece(id_) or "")
+        return b" " in self.surface(id_)
 
     @lazy
     def examples(self) -> Mapping[str, str]:
@@ -134,10 +141,12 @@ class Anatomy:
         return {piece: text for piece, text in texts.items() if text}
 
     def _text_with(self, data: bytes) -> str:
+        if "\ufffd" not in (text := data.decode(self.encoding, "replace")):
+            return text
         for start, end in product(STARTS, ENDS):
             with suppress(UnicodeDecodeError):
                 return (start + data + end).decode(self.encoding)
-        return data.decode(errors="replace")
+        return text
 
     def hard_texts(self) -> Iterator[str]:
         """Yield the stages' own traps by turns, such as this model's ties. It may never end."""

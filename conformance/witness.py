@@ -14,7 +14,7 @@ from .compare import Comparer
 from .differences import Difference, differences_in
 from .differences.edits import EDITS
 from .differences.failures import own_words
-from .differences.ids import OTHER_PIECES
+from .differences.ids import OTHER_PIECES, TOKEN_WAYS
 from .mismatch import Mismatch
 from .shrink import complexity, plainer_ids, plainer_texts, shrink
 
@@ -113,8 +113,15 @@ class Shrinking:
             (broadly, plainer_texts if isinstance(case, str) else plainer),
         ):
             start: Any = self.witness.mismatch.case
-            for _ in shrink(start, fails, stand_ins):
+            for _ in () if self._is_one_token() else shrink(start, fails, stand_ins):
                 yield self.witness
+                if self._is_one_token():
+                    return
+
+    def _is_one_token(self) -> bool:
+        """One token is as telling as another, and a model can have hundreds of long ones."""
+        tokens = self._trials.comparer.judge.anatomy.added_tokens.values()
+        return self.witness.difference.way in TOKEN_WAYS and self.witness.mismatch.case in tokens
 
     def _near_the_place(self, text: str) -> str:
         """Return the text around the difference, which spares most trials on the long whole."""

@@ -28,6 +28,7 @@ from ..unicode_version import comes_from_newer_unicode
 from ..witness import Trials, Witness
 from .cuts import in_words, is_rule, moved_cuts
 from .fault import NEWER_UNICODE, Fault, of_edit
+from .flags import explains
 
 LONG = 16
 """A shrunk text that is longer has met a limit on length."""
@@ -58,17 +59,23 @@ def of_ids(witness: Witness, judge: Judge, trials: Trials | None) -> Fault:
         for ids in (witness.mismatch.expected, witness.isolated)
     )
     spelled = [id_ for id_, piece in anatomy.added_tokens.items() if piece in text]
-    if way in UNKNOWN_WAYS and anatomy.unknown_id in spelled:  # shrinking could not do without it
+    # A token that the model also has as a piece gets the same id whether it is read or not, so
+    # the difference shows only beside it.
+    if (way in UNKNOWN_WAYS and anatomy.unknown_id in spelled) or (
+        way not in TOKEN_WAYS and spelled and explains("parse_special", witness, judge)
+    ):
         way = MISSES_TOKEN if judge.parse_special else READS_TOKEN
+    # A text such as `</S>` spells a token only once it is changed, and the change is the fault.
+    if way == READS_TOKEN and not spelled and (habit := _habit(witness, judge)):
+        return habit
     if way in TOKEN_WAYS or set(spelled) & set(actual) - {anatomy.unknown_id}:
         name = "special" if judge.tokenizer.special_ids & {*spelled, *actual} else "added"
         how = way if way in TOKEN_WAYS else "treats the text beside one otherwise"
         return Fault("split", "differs", f"{name} tokens in the text", how)
     if comes_from_newer_unicode(text, actual, anatomy):
         return Fault("split", "differs", NEWER_UNICODE)
-    for how, changes in HABITS.items():
-        if way != OTHER_PIECES and _is_habit(witness, changes, judge):
-            return Fault("normalize", "differs", "characters", how)
+    if way != OTHER_PIECES and (habit := _habit(witness, judge)):
+        return habit
 
     limit = " in a long text" * (len(text) > LONG)
     is_tie = sorted(expected) == sorted(actual)
@@ -90,6 +97,11 @@ def of_ids(witness: Witness, judge: Judge, trials: Trials | None) -> Fault:
     if is_tie or (len(set(subject.strip())) <= 1 and any(a == b for a, b in pairwise(text))):
         return Fault("merge", "differs", "ties between the same pieces")
     return Fault("merge", "differs", "the choice of pieces", _by_count(expected, actual) + limit)
+
+
+def _habit(witness: Witness, judge: Judge) -> Fault | None:
+    fitting = (how for how, changes in HABITS.items() if _is_habit(witness, changes, judge))
+    return next((Fault("normalize", "differs", "characters", how) for how in fitting), None)
 
 
 def _is_habit(witness: Witness, changes: list[Callable[[str], str]], judge: Judge) -> bool:

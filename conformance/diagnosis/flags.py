@@ -15,15 +15,19 @@ def explaining_flag(witness: Witness, judge: Judge) -> str | None:
     if mismatch.problem != "differs" or mismatch.call == "spans":
         return None
     # `corrected` is last, since the model must be read again for it.
-    for flag in (*judge.flags, "corrected") if mismatch.call == "encode" else ("corrected",):
-        with suppress(ValueError, KeyError):
-            other = replace(mismatch, actual=_result_if_switched(flag, mismatch, judge))
-            if other.actual != other.expected and (
-                other.actual == mismatch.actual
-                or witness.key in (Witness(other, d).key for d in differences_in(other, judge))
-            ):
-                return flag
-    return None
+    flags = (*judge.flags, "corrected") if mismatch.call == "encode" else ("corrected",)
+    return next((flag for flag in flags if explains(flag, witness, judge)), None)
+
+
+def explains(flag: str, witness: Witness, judge: Judge) -> bool:
+    mismatch = witness.mismatch
+    with suppress(ValueError, KeyError):
+        other = replace(mismatch, actual=_result_if_switched(flag, mismatch, judge))
+        return other.actual != other.expected and (
+            other.actual == mismatch.actual
+            or witness.key in (Witness(other, each).key for each in differences_in(other, judge))
+        )
+    return False
 
 
 def _result_if_switched(flag: str, mismatch: Mismatch, judge: Judge) -> list[int] | str:

@@ -65,7 +65,8 @@ class _Sides:
         for hunk in hunks(self.ours, self.theirs):
             joins = bool(clumps) and hunk.start - clumps[-1].end < NEAR
             if joins and (self._spells_alike(hunk) or self._spells_alike(clumps[-1])):
-                joins = b" " not in b"".join(self._our_parts[clumps[-1].end : hunk.start + 1])
+                between = self.ours[clumps[-1].end : hunk.start + 1]
+                joins = not any(map(self._anatomy.parts_words, between))
             clumps.append(clumps.pop().up_to(hunk) if joins else hunk)
         return clumps
 

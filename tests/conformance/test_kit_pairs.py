@@ -86,3 +86,25 @@ def test_two_faults_are_two_findings_and_the_second_fails_a_baseline(benches, al
     assert both == first | second or (both > first | second and "doubles a lone id" in pair)
     result = bench.check(*pair, baseline=bench.folder / pair[0])
     assert second <= titles(result.findings) <= both
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "how"),
+    [
+        ("reads S as s", "</S>", "lowers the case"),
+        ("always reads special tokens", "</s>a", "reads a token"),
+    ],
+)
+def test_a_token_that_is_also_a_piece_adds_no_finding(benches, name, text, how):
+    bench = benches("unigram")
+    [finding] = bench.check(name, corpus=[], only=text).findings
+    assert (finding.fault.stage, finding.fault.how) == (bench.faults[name].stage, how)
+
+
+def test_faults_in_neighbouring_words_are_two_findings_where_pieces_have_no_spaces(benches):
+    model = benches("wordpiece").model
+    port = Port(model)
+    faulty = lambda text: port.encode(text.replace("☃", "").replace("\u2028", ""))  # noqa: E731
+    result = search(faulty, model, add_special=True, only="x ☃ y a\u2028a")
+    shrunk = [(finding.fault.stage, finding.witness.mismatch.text) for finding in result.findings]
+    assert shrunk == [("normalize", "☃"), ("split", "a\u2028a")]

@@ -1,12 +1,14 @@
 """Shrinking keeps to its fault, and the finding names the stage, or the flag that explains it."""
 
 import json
+from functools import partial
 
 import pytest
 from kit import found, search, utf8, write_model
 from paired_faults import Port, save_model
 
 from tokenmirror import reference
+from tokenmirror.conformance.compare import Comparer
 from tokenmirror.conformance.reports.machine import json_report
 from tokenmirror.conformance.reports.text import text_report
 
@@ -114,3 +116,12 @@ def test_corrected_is_named_too_and_no_flag_where_none_explains(tmp_path, bert):
     assert [(f.fault.stage, f.flag) for f in only_the_first] == [("template", "add_special")]
     other_token = search(lambda text: [*port.encode(text), 1], bert, only="a", add_special=True)
     assert [(f.fault.stage, f.flag) for f in other_token.findings] == [("template", None)]
+
+
+def test_a_token_alone_is_not_shrunk_further(monkeypatch):
+    tokenizer, asked = reference.load("demo-bpe"), []
+    ask = Comparer.one
+    monkeypatch.setattr(Comparer, "one", lambda *args: asked.append(args[1]) or ask(*args))
+    reads_it = partial(tokenizer.encode, parse_special=True)
+    [finding] = search(reads_it, "demo-bpe", only="<|endoftext|>").findings
+    assert (finding.minimal, set(asked)) == (True, {"<|endoftext|>"})
