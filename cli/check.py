@@ -38,11 +38,15 @@ def check(
         float | None,
         typer.Option(
             metavar="N",
-            help="Limit on the whole search. Default: 20, or none with --inputs or --exhaustive.",
+            help="Limit on the whole search. Default: 20, if nothing else limits it.",
         ),
     ] = None,
     inputs: Annotated[
-        int | None, typer.Option(metavar="N", help="Stop after this many inputs.")
+        int | None,
+        typer.Option(
+            metavar="N",
+            help="Stop after this many inputs. Default: 10,000 with a baseline and no other limit.",
+        ),
     ] = None,
     seed: SeedOption = 0,
     corpus: Annotated[
@@ -119,7 +123,7 @@ def check(
     for ending in signal.SIGTERM, signal.SIGHUP:  # which would leave a hung candidate running
         if signal.getsignal(ending) == signal.SIG_DFL:
             signal.signal(ending, signal.default_int_handler)
-    with search_progress(settings.time_limit, inputs) as progress:
+    with search_progress(settings.time_limit, settings.input_limit) as progress:
         result = search.check(settings, progress)
     try:
         stream = sys.stderr if STANDARD_OUTPUT in outputs.values() else sys.stdout

@@ -6,10 +6,12 @@ from dataclasses import dataclass, field
 from .cases import Case, holds
 from .clock import Clock
 from .diagnosis import NEWER_UNICODE, Fault, diagnose
+from .differences.edits import EDITS
 from .mismatch import Mismatch
 from .witness import Shrinking, Trials, Witness, alike
 
 MOST_EXAMPLES = 5
+MANY = 3
 FREE_TRIALS = 3000
 FOR_NEW_SORTS = 4
 """So many times the trials are allowed for a sort of difference that has not been shrunk yet."""
@@ -64,6 +66,11 @@ class Finding:
     @property
     def newer_unicode(self) -> bool:
         return self.fault.topic == NEWER_UNICODE
+
+    @property
+    def has_others(self) -> bool:
+        """A fault with many shrunk inputs has more, which another seed would find."""
+        return len(self.witnesses) >= MANY or self.newer_unicode
 
 
 class Findings:
@@ -178,9 +185,11 @@ class Findings:
         first = shrinking.witness
         if not self._happens_again(first):
             return self._file_unrepeatable(first, source)
+        same = first
         for witness in shrinking.steps():
+            same = witness if witness.difference.exact == first.difference.exact else same
             if (finding := self._by_witness.get(witness.key)) and finding.known:
-                return finding
+                return self._by_character(same, finding, source)
         witness = shrinking.witness
         if first.mismatch.problem == "hangs" and not self._happens_again(witness):
             *_, witness = Shrinking(first, self._trials, hasty=False).steps()  # it was only slow
@@ -189,7 +198,20 @@ class Findings:
             finding = self._file(witness, fault, source, known=self._is_known(witness, fault))
         if first.mismatch.loses_the_process:
             finding.repeatable = True  # each trial that failed was followed by a new process
-        return finding
+        return self._by_character(same, finding, source)
+
+    def _by_character(self, witness: Witness, finding: Finding, source: str) -> Finding:
+        """A dropped `-` shrinks to a dropped `.`, if both are. A baseline must tell them apart."""
+        fault, characters = finding.fault, set(witness.difference.subject)
+        if not (self._thorough or finding.known) or fault in self.open_faults:
+            return finding
+        is_another = (
+            witness.difference.way in EDITS
+            and len(characters) == 1
+            and all(characters.isdisjoint(w.difference.subject) for w in finding.witnesses.values())
+            and diagnose(witness, self._comparer.judge, self._trials) == fault
+        )
+        return self._file(witness, fault, source, known=False) if is_another else finding
 
     def _is_known(self, witness: Witness, fault: Fault) -> bool:
         return fault in self.open_faults or _cause(witness, fault) in self._known_causes

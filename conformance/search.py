@@ -150,7 +150,7 @@ class _Search:
         )
 
     def _try_inputs(self, sources: Sources) -> None:
-        limit = self._settings.inputs
+        limit = self._settings.input_limit
         asked_for = sources.keys() & ASKED_FOR
         ends_with_them = asked_for and not limit and math.isinf(self._settings.time_limit)
         for source, cases in in_turns(sources):

@@ -15,6 +15,7 @@ from .inputs.corpus import corpus_files
 
 DEFAULT_SECONDS = 20.0
 DEFAULT_TIMEOUT = 2.0
+INPUTS_WITH_BASELINE = 10_000
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -65,7 +66,14 @@ class Settings:
         return [*corpus_files(self.corpus), *source.paths, *gguf]
 
     @property
+    def input_limit(self) -> int | None:
+        """Against the clock, a faster machine would meet differences that a baseline lacks."""
+        has_baseline = self.writes_baseline or self.baseline is not None
+        has_limit = self.inputs or self.seconds or self.exhaustive or self.only is not None
+        return INPUTS_WITH_BASELINE if has_baseline and not has_limit else self.inputs
+
+    @property
     def time_limit(self) -> float:
         if self.seconds is not None:
             return self.seconds
-        return math.inf if self.exhaustive or self.inputs else DEFAULT_SECONDS
+        return math.inf if self.exhaustive or self.input_limit else DEFAULT_SECONDS

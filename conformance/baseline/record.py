@@ -6,14 +6,11 @@ from collections.abc import Iterator
 from ..candidates.protocol import Failure
 from ..diagnosis import Fault
 from ..differences.failures import gist
-from ..findings import Finding
+from ..findings import MANY, Finding
 from ..reports.text import full_title
 from ..result import Result
 from ..witness import Witness
 from .file import Entry, Record, baseline_text
-
-MANY = 3
-"""A fault with so many shrunk inputs has more, which another seed would find."""
 
 
 def baseline_of(result: Result) -> str:
@@ -33,8 +30,8 @@ def _entries(by_fault: dict[Fault, list[Finding]], result: Result) -> Iterator[E
             kept = [record for record in records if record[:2] in listed]
             yield Entry(full_title(fault), fault in result.open_faults, kept)
         else:
-            with_others = len(records) >= MANY or findings[0].newer_unicode
-            yield Entry(full_title(fault), with_others, records[:MANY])
+            with_others = any(finding.has_others for finding in findings)
+            yield Entry(full_title(fault), with_others, records[: MANY if with_others else None])
 
 
 def _record(witness: Witness) -> Record:

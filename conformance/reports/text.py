@@ -94,6 +94,8 @@ def notes(finding: Finding, result: Result) -> list[str]:
         notes.append(f"the reference does the same {switch} --{finding.flag.replace('_', '-')}")
     if finding.newer_unicode:
         notes.append("the Unicode versions differ; --ignore-unicode-version leaves this out")
+    if finding.has_others and finding in result.accepted:
+        notes.append("its inputs cannot all be listed, so the baseline passes this finding on any")
     if finding.repeatable is False:
         notes.append("it does not happen every time: it may depend on earlier inputs")
         notes += ["so no baseline can hold it"] * result.settings.writes_baseline
@@ -127,6 +129,9 @@ def summary(result: Result) -> list[str]:
     for finding in result.known:
         seen = _counted(finding.count, "time")
         lines.append(f"Known, seen {seen}: {full_title(finding.fault)}.")
+    could_write = not result.settings.writes_baseline and result.settings.only is None
+    if result.findings and result.settings.baseline and could_write:
+        lines.append("The baseline lacks what is shown above. To accept it, add --write-baseline.")
     if result.settings.writes_baseline and math.isfinite(result.settings.time_limit):
         tried = result.compared.total() + result.skipped.total()
         lines.append(

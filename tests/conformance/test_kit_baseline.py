@@ -3,6 +3,7 @@
 import json
 import re
 import unicodedata
+from functools import partial
 from itertools import count
 from types import SimpleNamespace
 
@@ -11,6 +12,8 @@ from kit import search, utf8, write_model
 from scenarios import ROOT
 
 from tokenmirror.conformance import assert_conforms
+from tokenmirror.conformance.baseline.record import baseline_of
+from tokenmirror.conformance.reports.text import text_report
 
 pytestmark = [pytest.mark.no_sanitizer, pytest.mark.usefixtures("one_judge_a_model")]
 
@@ -78,6 +81,19 @@ def test_a_like_fault_on_another_character_is_new(model, file):
         assert finding.examples == [new]
 
 
+@pytest.mark.parametrize(("known", "new"), [(".", "-"), ("\n", "\t"), ("中", "文")])
+def test_a_new_character_does_not_pass_for_the_plainer_one_that_is_known(model, file, known, new):
+    (corpus := file.with_name("a.txt")).write_text(f"so {new} or {known} too", encoding="utf-8")
+    one, both = (changing(partial(re.sub, f"[{each}]", "")) for each in (known, known + new))
+    options = {"corpus": [corpus], "inputs": 1}
+    assert_conforms(one, model, write_baseline=file, **options)
+    assert [f.mismatch.text for f in search(both, model, baseline=file, **options).findings] == [
+        new
+    ]
+    assert_conforms(both, model, write_baseline=file, **options)
+    assert_conforms(both, model, baseline=file, **options)
+
+
 def test_a_known_input_that_goes_wrong_in_another_way_is_new_and_not_gone(model, file):
     assert_conforms(changing(lambda t: t.replace("\t", "")), model, write_baseline=file, **QUICK)
     result = search(changing(lambda t: t.replace("\t", " ")), model, baseline=file, **QUICK)
@@ -142,3 +158,21 @@ def test_a_known_fault_among_other_plain_letters_is_known(model, file, tmp_path)
     (tmp_path / "a.txt").write_text("x\v")
     assert_conforms(port, model, write_baseline=file, corpus=tmp_path / "a.txt", inputs=1)
     assert search(port, model, baseline=file, only="7\v").conforms
+
+
+def test_with_no_limit_a_baseline_is_written_and_checked_on_the_same_inputs(
+    model, file, monkeypatch
+):
+    monkeypatch.setattr("tokenmirror.conformance.settings.INPUTS_WITH_BASELINE", 50)
+    monkeypatch.setattr("tokenmirror.conformance.settings.DEFAULT_SECONDS", 1e-9)
+    assert_conforms(WithFourFaults(), model, write_baseline=file, timeout=60)
+    result = search(WithFourFaults(), model, baseline=file, inputs=None)
+    assert (result.conforms, result.compared.total() + result.skipped.total()) == (True, 50)
+
+
+def test_the_report_says_what_a_baseline_passes_unlisted_and_how_to_add_to_it(model, file):
+    few, many = (changing(partial(re.sub, gone, "")) for gone in ("-", "[-_.]"))
+    written = [search(port, model, writes_baseline=True, **QUICK) for port in (few, many)]
+    assert ["passes this finding on any" in text_report(r) for r in written] == [False, True]
+    file.write_text(baseline_of(written[0]))
+    assert "add --write-baseline" in text_report(search(many, model, baseline=file, **QUICK))
