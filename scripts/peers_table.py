@@ -1,4 +1,4 @@
-"""Print the table of peers in docs/conformance.md: all that a check of each one finds.
+"""Print the table of peers in docs/peers.md: all that a check of each one finds.
 
 It runs those that are installed, so `tokenizers` 0.2x and 1.0 need a run each.
 """
