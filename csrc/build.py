@@ -1,6 +1,7 @@
 """Tells cffi how to build `tokenmirror.fast._core`. setup.py runs this from the project's root."""
 
 import re
+import sysconfig
 from pathlib import Path
 
 from cffi import FFI
@@ -27,6 +28,7 @@ ffi.set_source(
     "".join(f'#include "{header}"\n' for header in HEADERS) + stage_declarations(),
     sources=list(map(str, SOURCES)),
     depends=sorted(map(str, CSRC.rglob("*.h"))),
+    define_macros=[("Py_GIL_DISABLED", "1")] if sysconfig.get_config_var("Py_GIL_DISABLED") else [],
     include_dirs=[str(CSRC), str(CSRC / "include")],
     extra_compile_args=["-std=c11", "-O3", "-Wall", "-Wextra", "-fvisibility=hidden", "-pthread"],
     extra_link_args=["-pthread"],

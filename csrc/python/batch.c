@@ -8,7 +8,7 @@ enum {
     SLICES_PER_THREAD = 8,
 };
 
-// The GIL guards all of this.
+// A critical section on `texts` guards all of this.
 typedef struct {
     PyObject *texts, *exception;
     tm_encoding encoding;
@@ -67,24 +67,31 @@ static void stop(tuple_source *source) {
     Py_XDECREF(earlier);
 }
 
-static tm_status check(void *context) {
-    tuple_source *source = context;
-    PyGILState_STATE gil = PyGILState_Ensure();
+// Looks for a reason to stop. If there is none and a slice is given, it fills that.
+static tm_status advance(tuple_source *source, tm_slice *slice) {
+    tm_status status;
+    Py_BEGIN_CRITICAL_SECTION(source->texts);
     if (PyErr_Occurred() || (!source->exception && PyErr_CheckSignals()))
         stop(source);
-    tm_status status = source->exception ? TM_STOPPED : TM_OK;
+    if (slice && !source->exception && !fill_slice(source, slice))
+        stop(source);
+    status = source->exception ? TM_STOPPED : TM_OK;
+    Py_END_CRITICAL_SECTION();
+    return status;
+}
+
+static tm_status check(void *context) {
+    PyGILState_STATE gil = PyGILState_Ensure();
+    tm_status status = advance(context, NULL);
     PyGILState_Release(gil);
     return status;
 }
 
 static tm_status lend(void *context, tm_slice *slice) {
-    tuple_source *source = context;
     PyGILState_STATE gil = PyGILState_Ensure();
     end_loan(context, slice);
     slice->count = 0;
-    if (check(source) == TM_OK && !fill_slice(source, slice))
-        stop(source);
-    tm_status status = source->exception ? TM_STOPPED : TM_OK;
+    tm_status status = advance(context, slice);
     PyGILState_Release(gil);
     return status;
 }

@@ -31,7 +31,13 @@ static tm_status read_buffer(PyObject *buffer, tm_ids *ids) {
 }
 
 static tm_status read_ids(PyObject *given, tm_ids *ids) {
-    return (PyList_Check(given) ? read_list : read_buffer)(given, ids);
+    if (!PyList_Check(given))
+        return read_buffer(given, ids);
+    tm_status status;
+    Py_BEGIN_CRITICAL_SECTION(given);
+    status = read_list(given, ids);
+    Py_END_CRITICAL_SECTION();
+    return status;
 }
 
 static unsigned skips_of(PyObject *special, PyObject *unknown) {
@@ -64,7 +70,7 @@ static PyObject *decode(PyObject *module, PyObject *const *args, Py_ssize_t coun
     return result;
 }
 
-// ---- Streams. Python has each as a capsule, which holds this. The GIL guards it.
+// ---- Streams. Python has each as a capsule, which holds this.
 
 typedef struct {
     tm_stream *stream;
@@ -121,24 +127,31 @@ static PyObject *new_stream(PyObject *module, PyObject *const *args, Py_ssize_t 
     return capsule;
 }
 
-static PyObject *copy_stream(PyObject *module, PyObject *capsule) {
-    (void)module;
+typedef PyObject *stream_method(held_stream *held, PyObject *argument);
+
+// Threads may share a stream, so they take turns.
+static PyObject *call_in_turn(stream_method *method, PyObject *capsule, PyObject *argument) {
     held_stream *held = PyCapsule_GetPointer(capsule, NULL);
     if (!held)
         return NULL;
+    PyObject *result;
+    Py_BEGIN_CRITICAL_SECTION(capsule);
+    result = method(held, argument);
+    Py_END_CRITICAL_SECTION();
+    return result;
+}
+
+static PyObject *held_copy(held_stream *held, PyObject *unused) {
+    (void)unused;
     tm_stream *stream;
     tm_status status = tm_stream_copy(held->stream, &stream);
     return status == TM_OK ? capsule_of(stream, held->pushed, held->kept) : raise_status(status);
 }
 
-static PyObject *push(PyObject *module, PyObject *const *args, Py_ssize_t count) {
-    (void)module;
-    held_stream *held = has_arguments(count, 2) ? PyCapsule_GetPointer(args[0], NULL) : NULL;
-    if (!held)
-        return NULL;
+static PyObject *held_push(held_stream *held, PyObject *item) {
     uint32_t id;
     held->text.count = 0;
-    tm_status status = read_id(args[1], &id);
+    tm_status status = read_id(item, &id);
     if (status == TM_OK)
         status = reserve_ids(&held->pushed, 1);
     if (status == TM_OK)
@@ -149,23 +162,37 @@ static PyObject *push(PyObject *module, PyObject *const *args, Py_ssize_t count)
                                    : text_or_error(status, held->text, held->errors);
 }
 
-static PyObject *pushed_ids(PyObject *module, PyObject *capsule) {
-    (void)module;
-    held_stream *held = PyCapsule_GetPointer(capsule, NULL);
-    if (!held)
-        return NULL;
+static PyObject *held_ids(held_stream *held, PyObject *unused) {
+    (void)unused;
     tm_ids ids = held->pushed;
     return PyBytes_FromStringAndSize((const char *)ids.items, ids.count * sizeof *ids.items);
 }
 
-static PyObject *flush(PyObject *module, PyObject *capsule) {
-    (void)module;
-    held_stream *held = PyCapsule_GetPointer(capsule, NULL);
-    if (!held)
-        return NULL;
+static PyObject *held_flush(held_stream *held, PyObject *unused) {
+    (void)unused;
     held->text.count = held->pushed.count = 0;
     tm_status status = tm_stream_flush(held->stream, &held->text);
     return text_or_error(status, held->text, held->errors);
+}
+
+static PyObject *copy_stream(PyObject *module, PyObject *capsule) {
+    (void)module;
+    return call_in_turn(held_copy, capsule, NULL);
+}
+
+static PyObject *push(PyObject *module, PyObject *const *args, Py_ssize_t count) {
+    (void)module;
+    return has_arguments(count, 2) ? call_in_turn(held_push, args[0], args[1]) : NULL;
+}
+
+static PyObject *pushed_ids(PyObject *module, PyObject *capsule) {
+    (void)module;
+    return call_in_turn(held_ids, capsule, NULL);
+}
+
+static PyObject *flush(PyObject *module, PyObject *capsule) {
+    (void)module;
+    return call_in_turn(held_flush, capsule, NULL);
 }
 
 PyMethodDef decoding_functions[] = {

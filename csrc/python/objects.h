@@ -3,11 +3,21 @@
 #define TM_OBJECTS_H
 
 #define PY_SSIZE_T_CLEAN
+#ifndef Py_GIL_DISABLED // free-threaded Python has no limited API
 #define Py_LIMITED_API 0x030B0000
+#endif
 #include <Python.h>
 
 #include "python/binding.h"
 #include "runtime/text.h"
+
+// Without a GIL, a critical section lets one thread at a time use an object. Like the GIL, it is
+// let go while the thread waits. With a GIL there is nothing to do, and the limited API has no
+// macros.
+#ifndef Py_BEGIN_CRITICAL_SECTION
+#define Py_BEGIN_CRITICAL_SECTION(object) {
+#define Py_END_CRITICAL_SECTION() }
+#endif
 
 // Shorter work is done before another thread could use the GIL.
 enum { WORTH_RELEASING_THE_GIL = 1024 };
