@@ -6,8 +6,8 @@ from typing import Annotated
 
 import typer
 
-from ..reference.finding import find_source
 from ..reference.kinds import KINDS
+from ..reference.storage.finding import find_source
 from ..reference.tokenizer import Tokenizer
 from .loading import Loading
 from .options import load_tokenizer

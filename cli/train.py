@@ -54,7 +54,7 @@ def train(
     """Train a new tokenizer on a corpus. By default each file is one document."""
     from ..corpus.options import InputOptions
     from ..corpus.word_counts import count_words
-    from ..reference.saving import replace_files
+    from ..reference.storage.saving import replace_files
 
     inputs = inputs or ["-"]
     reading = InputOptions(lines, corpus_options.unescaped(separator), field, encoding)
@@ -87,7 +87,7 @@ def _trainer_class() -> "type[Trainer]":
 
 def _files_to_write(folder: str) -> set[Path]:
     """Return those that saving replaces. A folder that would fail after all the work fails now."""
-    from ..reference.saving import REPLACED, folder_path
+    from ..reference.storage.saving import REPLACED, folder_path
 
     path = folder_path(folder)
     nearest = next(each for each in (path, *path.parents) if each.exists())

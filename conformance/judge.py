@@ -8,11 +8,11 @@ from itertools import accumulate
 from typing import Any, NamedTuple
 
 from .. import reference
-from ..reference.encode_rows import encode_rows
 from ..reference.engine import Engine
 from ..reference.fork_safety import lazy
 from ..reference.formats.model_file import PathLike, file_hashes, model_hash
 from ..reference.pipeline import Segment, Span
+from ..reference.rows import encode_rows
 from ..reference.tokenizer import pipeline_of, source_of
 from .anatomy import Anatomy
 

@@ -6,9 +6,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from ..reference.finding import find_source
 from ..reference.fork_safety import lazy
 from ..reference.formats.model_file import PathLike
+from ..reference.storage.finding import find_source
 from .candidates.llama_cpp import LLAMA_CPP
 from .cases import Case
 from .inputs.corpus import corpus_files

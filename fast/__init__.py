@@ -8,8 +8,8 @@ from types import MappingProxyType
 
 from .. import reference
 from ..reference import Batch, explain, tokenize_files
-from ..reference.finding import find_source
 from ..reference.formats.model_file import PathLike
+from ..reference.storage.finding import find_source
 from .cpm2 import EncDecTokenizer, WordpieceTokenizer, cut
 from .engine import CEngine
 from .exllama import ExLlamaTokenizer

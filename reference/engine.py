@@ -13,7 +13,7 @@ from .streaming import StreamDecoder, ids_to_decode
 
 if TYPE_CHECKING:
     from .bulk import Bulk
-    from .trimming import SpaceCounter
+    from .rows.trimming import SpaceCounter
 
 
 class Engine:
@@ -99,7 +99,7 @@ class Engine:
     @lazy
     def space_counter(self) -> "SpaceCounter":
         with NO_FORK:
-            from .trimming import SpaceCounter
+            from .rows.trimming import SpaceCounter
 
         return SpaceCounter(self.pipeline)
 

@@ -4,9 +4,9 @@ from copy import deepcopy
 from typing import Any, Self
 
 from .ids import NO_SKIPS, Ids, Skips, id_list, ids_among
-from .pickling import check_stamp, stamped
 from .pipeline import Pipeline
 from .pipeline.decoders import Chain
+from .storage.pickling import check_stamp, stamped
 
 
 class StreamDecoder:

@@ -5,16 +5,16 @@ from operator import index
 from types import MappingProxyType
 from typing import Any, Self
 
-from .additions import NO_ADDITIONS, Additions
 from .batch import Batch
 from .columns import Texts, texts_in
 from .engine import Engine, plain_text
-from .finding import find_source
 from .fork_safety import NO_FORK
 from .formats.model_file import Files, ModelFile, PathLike
 from .ids import NO_SKIPS, Ids, Skips, Unknown, id_rows
 from .pipeline import Pipeline, Span
-from .source import NO_FILES, Source, check_source_stamp
+from .storage.additions import NO_ADDITIONS, Additions
+from .storage.finding import find_source
+from .storage.source import NO_FILES, Source, check_source_stamp
 from .streaming import StreamDecoder
 from .truncation import truncate
 
@@ -115,7 +115,7 @@ class Tokenizer:
         files. A failure leaves the folder as it was.
         """
         with NO_FORK:
-            from .saving import save
+            from .storage.saving import save
 
         save(self._pipeline, self._source._replace(folder=self._settings), folder)
 
@@ -164,7 +164,7 @@ class Tokenizer:
         if not (asks_more or any(self._pipeline.template.type_ids)):
             return self._engine.encode_batch(texts, threads, parse_special, add_special)
         with NO_FORK:
-            from .encode_rows import encode_rows  # which imports numpy
+            from .rows import encode_rows  # which imports numpy
 
         return encode_rows(
             self._engine,

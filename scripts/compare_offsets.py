@@ -15,8 +15,8 @@ from comparing import lines_of, size_of
 from tokenmirror import fast, reference
 from tokenmirror.conformance.anatomy import Anatomy
 from tokenmirror.conformance.golden import golden_texts
-from tokenmirror.reference.encode_rows import encode_rows
 from tokenmirror.reference.pipeline.stage import in_surroundings
+from tokenmirror.reference.rows import encode_rows
 from tokenmirror.reference.tokenizer import pipeline_of
 
 FIELDS = "ids", "type ids", "word ids", "offsets"

@@ -15,7 +15,7 @@ import pytest
 from scenarios import DEMOS
 
 from tokenmirror import fast, reference
-from tokenmirror.reference.pickling import FORMAT
+from tokenmirror.reference.storage.pickling import FORMAT
 
 STORED = Path(__file__).parent / "stored"
 TEXT = "Hello,  café [new] 12!"

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from ..pickling import check_stamp, stamped
+from ..storage.pickling import check_stamp, stamped
 from .model_file import ModelFile
 from .vocab_merges import check_not_cut_off, read_vocab
 

@@ -14,10 +14,10 @@ from ..formats.cpm import EOD, STAND_INS, CpmVocabulary, cpm_wordpiece, read_voc
 from ..formats.model_file import ModelFile, PathLike
 from ..formats.places import DEMOS
 from ..ids import Ids, UnknownIdError, id_list
-from ..pickling import check_stamp, stamped
 from ..pipeline import Pipeline
 from ..pipeline.models import WordPieceModel
 from ..pipeline.pre_tokenizers import Jieba
+from ..storage.pickling import check_stamp, stamped
 
 PAD = "<pad>"
 TRANSLATOR = {ord(old): ord(new) for old, new in STAND_INS.items()}

@@ -10,8 +10,8 @@ from ..formats.byte_bpe import byte_bpe, rank_merges
 from ..formats.model_file import ModelFile, PathLike
 from ..formats.vocab_merges import read_merges, read_vocab
 from ..ids import Ids
-from ..pickling import check_stamp, stamped
 from ..pipeline.decoders import FromByteLevel, Utf8
+from ..storage.pickling import check_stamp, stamped
 
 
 class ByteBPEProcessor:

@@ -13,8 +13,8 @@ from ..formats.places import DEMOS
 from ..formats.sentencepiece import sentencepiece_pipeline
 from ..formats.sentencepiece.file import SentencePieceFile, read_sentencepiece
 from ..ids import Ids, UnknownIdError
-from ..pickling import check_stamp, stamped
 from ..pipeline.models import Model
+from ..storage.pickling import check_stamp, stamped
 from .exllama_padding import attention_mask, pad_left
 
 

@@ -13,13 +13,13 @@ from ..algorithms.train_wordpiece import train_wordpiece
 from ..algorithms.wordpiece import PREFIX
 from ..columns import from_arrow
 from ..engine import plain_text
-from ..finding import find_source
 from ..formats import model_file
 from ..formats.model_file import ModelFile
 from ..formats.tokenizer_json.writer import InexpressibleError
 from ..formats.tokenizer_json.writer.pre_tokenizers import write_pre_tokenizer
 from ..pipeline import Pipeline
-from ..saving import as_tokenizer_json
+from ..storage.finding import find_source
+from ..storage.saving import as_tokenizer_json
 from ..tokenizer import Tokenizer, pipeline_of
 from .stages import USUAL, Stages, lent_by
 from .vocabulary import Vocabulary

@@ -14,8 +14,8 @@ from ...formats.model_file import ModelFile, PathLike, write_text
 from ...formats.places import locate
 from ...formats.sapnous_files import Ranks, Saved
 from ...formats.vocab_merges import merges_text, read_vocab
-from ...pickling import check_stamp, stamped
 from ...pipeline.pre_tokenizers import patterns
+from ...storage.pickling import check_stamp, stamped
 from .calls import Calls
 from .lengths import NO_LIMIT, checked_side
 from .special_tokens import ADDITIONAL, ROLES

@@ -12,8 +12,8 @@ from ...algorithms.byte_alphabet import spell
 from ...algorithms.merge_singly import merge_singly
 from ...engine import Engine
 from ...fork_safety import NO_FORK, lazy
-from ...pickling import check_stamp, stamped
 from ...pipeline.models import RankedBpeModel
+from ...storage.pickling import check_stamp, stamped
 from . import by_name
 from .completions import Completer
 from .ranks import read_ranks

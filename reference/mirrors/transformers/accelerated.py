@@ -12,7 +12,7 @@ import tokenizers
 
 from ...engine import Engine
 from ...formats.model_file import ModelFile
-from ...pickling import check_stamp, stamped
+from ...storage.pickling import check_stamp, stamped
 from .assignments import assignments, count_assignments
 from .backend import Backend
 from .description import (

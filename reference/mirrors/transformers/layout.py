@@ -1,6 +1,6 @@
 """How `tokenizers` 0.23 makes rows out of encoded texts: truncation, the template and padding.
 
-reference/rows.py does that for `encode_batch`, in arrays. Here each row is planned by itself, since
+reference/rows/ does that for `encode_batch`, in arrays. Here each row is planned by itself, since
 transformers wants a list for each, and often has only one.
 """
 

@@ -15,8 +15,8 @@ from ...formats.hub import NotCachedError
 from ...formats.model_file import ModelFile, PathLike
 from ...formats.places import NamedFile, Place, demo_names
 from ...formats.sapnous_files import SETTINGS_FILES
-from ...pickling import check_stamp
-from ...saved import MANIFEST
+from ...storage.pickling import check_stamp
+from ...storage.saved import MANIFEST
 from ...tokenizer import Tokenizer
 from .departures import keep_file_ids
 

@@ -14,18 +14,18 @@ from typing import Any
 import tokenizers
 from tokenizers import decoders, models, processors
 
-from ...additions import Additions
 from ...algorithms.added_tokens import AddedToken
 from ...engine import Engine
 from ...formats.folder.settings import FLAGS
 from ...formats.folder.tokens import added_tokens_of, described
 from ...ids import id_list
-from ...pickling import check_stamp, stamped
 from ...pipeline import Entry, Pipeline, Template
 from ...pipeline.models import WordPieceModel
 from ...pipeline.normalizers import Prepend
 from ...pipeline.pre_tokenizers import ByteLevel, EachWord
 from ...pipeline.template import Slot
+from ...storage.additions import Additions
+from ...storage.pickling import check_stamp, stamped
 from ...tokenizer import Tokenizer, engine_of, pipeline_of
 from .backend import Backend
 from .description import state_of

@@ -13,7 +13,7 @@ from ...batch import Batch
 from ...engine import Engine
 from ...fork_safety import lazy
 from ...pipeline import Span
-from ...trimming import Spaces, Trim
+from ...rows.trimming import Spaces, Trim
 
 WORTH_THREADS = 1 << 16  # characters
 SMALL_INTS = np.arange(1 << 15).astype(object)

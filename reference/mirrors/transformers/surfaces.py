@@ -18,7 +18,7 @@ from ...pipeline import Pipeline, Segment
 from ...pipeline.models import UnigramModel
 from ...pipeline.offsets import with_offsets
 from ...pipeline.pre_tokenizers import pre_tokenize
-from ...trimming import Spaces
+from ...rows.trimming import Spaces
 from ...unicode.components import whitespace
 from .sequences import Sequences
 

@@ -14,14 +14,14 @@ from typing import Any, ClassVar, Self
 
 from transformers import PreTrainedTokenizer, PreTrainedTokenizerBase, TokenizersBackend
 
-from ...finding import find_source
 from ...fork_safety import lazy
 from ...formats.file_names import TOKENIZER_JSON
 from ...formats.model_file import ModelFile, PathLike, write_bytes
 from ...formats.places import locate
 from ...formats.sapnous_files import CONFIG
-from ...pickling import check_stamp, stamped
-from ...saved import PRETRAINED_FOLDER, PRETRAINED_KEY, TEMPLATE_KEY, stamped_source
+from ...storage.finding import find_source
+from ...storage.pickling import check_stamp, stamped
+from ...storage.saved import PRETRAINED_FOLDER, PRETRAINED_KEY, TEMPLATE_KEY, stamped_source
 from ...tokenizer import Tokenizer, pipeline_of, source_of
 from ..sapnous.storage import HUB_OPTIONS
 from . import own_model

@@ -1,13 +1,17 @@
-"""`encode_batch` with all its options, over the two calls that each engine has for many texts."""
+"""The options of `encode_batch` that shape its rows: pairs, `max_length`, `stride` and spans.
+
+An engine only encodes each text by itself. layout.py then cuts and joins the results and adds the
+template, so both halves share this work. The folder needs numpy, and is imported on first use.
+"""
 
 from collections.abc import Sequence
 
 import numpy as np
 
-from .batch import Batch
-from .engine import Engine
-from .pipeline import Entry
-from .rows import Layout
+from ..batch import Batch
+from ..engine import Engine
+from ..pipeline import Entry
+from .layout import Layout
 from .trimming import Trim
 
 

@@ -9,15 +9,15 @@ import warnings
 from contextlib import suppress
 from typing import Any
 
-from .formats.file_names import TOKENIZER_JSON
-from .formats.folder.settings import FOLDER_FILES, MODEL_CONFIG, FolderSettings
-from .formats.folder.tokens import added_tokens_of
-from .formats.hub import NotCachedError
-from .formats.model_file import Files, ModelFile, model_hash
-from .formats.places import Place
-from .formats.sapnous_files import CONFIG, SETTINGS_FILES
-from .formats.tiktoken import checked_special_tokens
-from .kinds import KINDS
+from ..formats.file_names import TOKENIZER_JSON
+from ..formats.folder.settings import FOLDER_FILES, MODEL_CONFIG, FolderSettings
+from ..formats.folder.tokens import added_tokens_of
+from ..formats.hub import NotCachedError
+from ..formats.model_file import Files, ModelFile, model_hash
+from ..formats.places import Place
+from ..formats.sapnous_files import CONFIG, SETTINGS_FILES
+from ..formats.tiktoken import checked_special_tokens
+from ..kinds import KINDS
 from .source import Source, check_source_stamp
 
 MANIFEST = "tokenmirror.json"

@@ -6,14 +6,14 @@ from dataclasses import replace
 from itertools import count
 from typing import Any, NamedTuple, Self
 
-from .algorithms.added_tokens import AddedToken
-from .columns import from_arrow
-from .formats.byte_bpe import usual_eos_id
-from .formats.folder.settings import FLAGS, LARGEST_ID
-from .formats.folder.tokens import added_tokens_of, described, with_tokens
-from .pipeline import Pipeline
-from .pipeline.decoders import Fragment
-from .pipeline.pre_tokenizers import ByteLevel
+from ..algorithms.added_tokens import AddedToken
+from ..columns import from_arrow
+from ..formats.byte_bpe import usual_eos_id
+from ..formats.folder.settings import FLAGS, LARGEST_ID
+from ..formats.folder.tokens import added_tokens_of, described, with_tokens
+from ..pipeline import Pipeline
+from ..pipeline.decoders import Fragment
+from ..pipeline.pre_tokenizers import ByteLevel
 
 
 class Additions(NamedTuple):

@@ -4,14 +4,14 @@ from collections.abc import Mapping
 from types import MappingProxyType
 from typing import Any, NamedTuple, Self
 
+from ..formats.folder.settings import FolderSettings
+from ..formats.folder.tokens import with_folder_tokens
+from ..formats.folder.unapplied import warn_of_unapplied
+from ..formats.model_file import Files, file_hashes
+from ..kinds import KINDS
+from ..pipeline import Pipeline
 from .additions import NO_ADDITIONS, Additions
-from .formats.folder.settings import FolderSettings
-from .formats.folder.tokens import with_folder_tokens
-from .formats.folder.unapplied import warn_of_unapplied
-from .formats.model_file import Files, file_hashes
-from .kinds import KINDS
 from .pickling import check_stamp, stamped
-from .pipeline import Pipeline
 
 NO_FILES: Files = MappingProxyType({})
 FORMAT = 3

@@ -9,10 +9,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from .algorithms.byte_alphabet import spell
-from .batch import Batch
-from .pipeline import Pipeline
-from .unicode.components import whitespace
+from ..algorithms.byte_alphabet import spell
+from ..batch import Batch
+from ..pipeline import Pipeline
+from ..unicode.components import whitespace
 
 Spaces = NDArray[np.int32]
 """For each token, how many spaces it starts with, and how many it ends with."""

@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 from typing import Any
 
-from .formats.hub import HubRepository
-from .formats.model_file import PathLike
-from .formats.places import locate
-from .formats.tiktoken import checked_special_tokens
-from .kinds import check_kind, find_in
+from ..formats.hub import HubRepository
+from ..formats.model_file import PathLike
+from ..formats.places import locate
+from ..formats.tiktoken import checked_special_tokens
+from ..kinds import check_kind, find_in
 from .saved import find_saved
 from .source import Source
 

@@ -3,8 +3,8 @@
 A row is a list of runs of tokens, each from one text or from the template. All rows are planned
 together as arrays, so that both halves can use this file at the speed of numpy.
 
->>> from .batch import batch_of
->>> from .pipeline import Template
+>>> from ..batch import batch_of
+>>> from ..pipeline import Template
 >>> template = Template.of_bert(Entry("[CLS]", 101), Entry("[SEP]", 102))
 >>> question, passage = batch_of([[1]]), batch_of([[5, 6, 7, 8]])
 >>> rows = Layout(template.for_pair, max_length=7, stride=1).rows([question, passage])
@@ -19,10 +19,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from .batch import Batch
-from .pipeline import Entry
-from .pipeline.template import Slot
-from .pipeline.tokens import NO_WORD
+from ..batch import Batch
+from ..pipeline import Entry
+from ..pipeline.template import Slot
+from ..pipeline.tokens import NO_WORD
 from .trimming import Trim
 
 Numbers = NDArray[np.int64]

@@ -1,4 +1,4 @@
-"""Writing a tokenizer into a folder, from which `load` reads it again. See saved.py for that."""
+"""Writing a tokenizer into a folder, from which saved.py finds it again for `load`."""
 
 import json
 import os
@@ -9,13 +9,13 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Any
 
-from .formats.byte_bpe import usual_eos_id
-from .formats.file_names import TOKENIZER_JSON
-from .formats.folder.settings import DECODER, MODEL_CONFIG, FolderSettings
-from .formats.model_file import Files, PathLike
-from .formats.sapnous_files import CONFIG, ROLES_FILE, SETTINGS_FILES
-from .formats.tokenizer_json.writer import InexpressibleError, write
-from .pipeline import Pipeline
+from ..formats.byte_bpe import usual_eos_id
+from ..formats.file_names import TOKENIZER_JSON
+from ..formats.folder.settings import DECODER, MODEL_CONFIG, FolderSettings
+from ..formats.model_file import Files, PathLike
+from ..formats.sapnous_files import CONFIG, ROLES_FILE, SETTINGS_FILES
+from ..formats.tokenizer_json.writer import InexpressibleError, write
+from ..pipeline import Pipeline
 from .saved import MANIFEST, PRETRAINED_KEY, manifest_of
 from .source import NO_FILES, Source
 
