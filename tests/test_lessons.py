@@ -1,4 +1,4 @@
-"""The exercises of docs/lessons/, done as a student does them: in a folder, with the lesson's files.
+"""The exercises of docs/lessons/, done as a student does them: in a folder, with their files.
 
 A block of Python that opens with a comment such as `# unigram.py` is a file to save.
 """
@@ -18,7 +18,11 @@ PAGES = re.findall(r"^\| \d+ \| \[.*?\]\((.*?)\)", (LESSONS / "README.md").read_
 
 # For each: the lesson, what its solution says, and what a student might write in its place.
 MISTAKES = {
-    "normalizes before it finds added tokens": ("pipeline.md", "split(text)", "split(text.lower())"),
+    "normalizes before it finds added tokens": (
+        "pipeline.md",
+        "split(text)",
+        "split(text.lower())",
+    ),
     "merges the leftmost pair": ("byte-bpe.md", "min(listed, key=self.ranks.get)", "listed[0]"),
     "takes byte 173 for visible": ("byte-bpe.md", "173), *range(174, 256)", "256)"),
     "drops broken UTF-8": ("byte-bpe.md", '"replace"', '"ignore"'),
@@ -30,12 +34,8 @@ MISTAKES = {
         'fitting:\n                return [*pieces, "[UNK]"]',
     ),
     "has no limit on a word": ("wordpiece.md", "LONGEST_WORD = 100", "LONGEST_WORD = 200"),
-    "keeps unused pieces": ("train-wordpiece.md", " if piece in first or piece in in_use", ""),
-    "stops once it is full": (
-        "train-wordpiece.md",
-        "while pair := best_pair(words, made):",
-        "while len(vocabulary) < size and (pair := best_pair(words, made)):",
-    ),
+    "keeps the earliest pieces": ("train-wordpiece.md", "-uses[piece]", "made[piece]"),
+    "stops once it is full": ("train-wordpiece.md", "room + room // 10 + 1", "room"),
     "merges the rightmost of equals": ("sentencepiece-bpe.md", "max(places,", "max(places[::-1],"),
     "strips all first spaces": ("sentencepiece-bpe.md", "text[1:] if", 'text.lstrip(" ") if'),
     "gives a tie to the shorter piece": ("unigram.md", "max(ways,", "max(reversed(ways),"),

@@ -10,7 +10,7 @@ from unigram import best_path, words_of
 MILLION = 1_000_000
 
 
-def seeds(counts: Counter[str], number: int) -> list[str]:
+def seeds(counts: Counter[str], number: float) -> list[str]:
     words = [(list(word), times) for word, times in counts.items()]
     made = {character: id_ for id_, character in enumerate(sorted(set("".join(counts))))}
     while len(made) < number and (pair := best_pair(words, made)):
@@ -30,7 +30,7 @@ def detour(piece: str, scores: dict[str, int]) -> int:
 
 def train(texts: list[str], size: int) -> dict[str, float]:
     counts = Counter(word for text in texts for word in words_of(text))
-    scores = dict.fromkeys(seeds(counts, 3 * size), -MILLION)
+    scores = dict.fromkeys(seeds(counts, 1.5 * size), -MILLION)
     while True:
         uses = dict.fromkeys(scores, 0)
         for word, times in counts.items():
@@ -44,5 +44,6 @@ def train(texts: list[str], size: int) -> dict[str, float]:
         longer = [piece for piece in scores if len(piece) > 1]
         loss = {piece: uses[piece] * (scores[piece] - detour(piece, scores)) for piece in longer}
         excess = len(scores) - max(size, int(0.8 * len(scores)))
-        for piece in sorted(reversed(longer), key=loss.get)[:excess]:  # of equals, the latest
+        longer.reverse()  # so that of equal losses, the latest seed goes first
+        for piece in sorted(longer, key=loss.get)[:excess]:
             del scores[piece]

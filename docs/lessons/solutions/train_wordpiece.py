@@ -24,14 +24,17 @@ def train(texts: list[str], size: int) -> list[str]:
     first = ["[UNK]", *characters, *continuing]
 
     made = {piece: number for number, piece in enumerate(first)}
-    vocabulary = first
-    while pair := best_pair(words, made):
+    room = size - len(first)
+    for _ in range(room + room // 10 + 1):
+        if not (pair := best_pair(words, made)):
+            break
         new_piece = pair[0] + pair[1].removeprefix("##")
         made[new_piece] = len(made)
         words = [(join(pieces, pair, new_piece), times) for pieces, times in words]
-        in_use = {piece for pieces, _ in words for piece in pieces}
-        kept = [piece for piece in made if piece in first or piece in in_use]
-        if len(kept) > size:
-            break
-        vocabulary = kept
-    return vocabulary
+
+    uses = Counter()
+    for pieces, times in words:
+        for piece in pieces:
+            uses[piece] += times
+    merged = list(made)[len(first) :]
+    return first + sorted(merged, key=lambda piece: -uses[piece])[:room]  # ties keep their order
