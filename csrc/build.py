@@ -1,6 +1,7 @@
 """Tells cffi how to build `tokenmirror.fast._core`. setup.py runs this from the project's root."""
 
 import re
+import sys
 import sysconfig
 from pathlib import Path
 
@@ -9,6 +10,20 @@ from cffi import FFI
 CSRC = Path("csrc")
 HEADERS = ["include/tokenmirror.h", "include/table_values.h", "python/binding.h"]
 SOURCES = sorted(CSRC.rglob("*.c"))
+
+# Scores must round as they do in Python, so no compiler may fuse a multiplication with an addition.
+GCC_OPTIONS = ["-std=c11", "-O3", "-ffp-contract=off", "-Wall", "-Wextra", "-fvisibility=hidden"]
+# Without /utf-8, the sources are read in the system's code page. The core narrows integers on
+# purpose and negates unsigned ones, which are the warnings that are turned off.
+MSVC_OPTIONS = ["/std:c11", "/experimental:c11atomics", "/utf-8", "/fp:precise"]
+MSVC_OPTIONS += ["/wd4018", "/wd4146", "/wd4244", "/wd4267"]
+IS_MSVC = "MSC" in sys.version  # an extension is built with the compiler that built Python
+
+if sys.maxsize < 2**32 or sys.byteorder != "little":
+    sys.exit(
+        "tokenmirror's C core needs a 64-bit, little-endian Python; "
+        "set TOKENMIRROR_NO_C=1 to install without it"
+    )
 
 
 def stage_declarations() -> str:
@@ -30,6 +45,6 @@ ffi.set_source(
     depends=sorted(map(str, CSRC.rglob("*.h"))),
     define_macros=[("Py_GIL_DISABLED", "1")] if sysconfig.get_config_var("Py_GIL_DISABLED") else [],
     include_dirs=[str(CSRC), str(CSRC / "include")],
-    extra_compile_args=["-std=c11", "-O3", "-Wall", "-Wextra", "-fvisibility=hidden", "-pthread"],
-    extra_link_args=["-pthread"],
+    extra_compile_args=MSVC_OPTIONS if IS_MSVC else [*GCC_OPTIONS, "-pthread"],
+    extra_link_args=[] if IS_MSVC else ["-pthread"],
 )

@@ -1,31 +1,35 @@
 #include "corpus/json_line.h"
 
 #include "formats/json_cursor.h"
+#include "platform/vector.h"
 
 // Python limits nesting and the digits of an int. A line that might pass either is left to it.
 enum { DEEPEST = 32, LONGEST_NUMBER = 600 };
 
 // ---- Strings
 
-typedef uint8_t byte_vector __attribute__((vector_size(COPIED_AT_ONCE)));
-typedef uint64_t word_vector __attribute__((vector_size(COPIED_AT_ONCE)));
+_Static_assert(COPIED_AT_ONCE == sizeof(vector), "a run is copied a vector at a time");
 
-#define ENDS_RUN(byte) (((byte) == '"') | ((byte) == '\\') | ((byte) < ' '))
+ALWAYS_INLINE bool ends_run(uint8_t byte) {
+    return (byte == '"') | (byte == '\\') | (byte < ' ');
+}
 
 // Copies up to the next quote, backslash or control character, and returns how far that is.
 ALWAYS_INLINE size_t copy_run(const uint8_t *from, size_t room, uint8_t *to) {
     size_t length = 0;
     for (; room - length >= COPIED_AT_ONCE; length += COPIED_AT_ONCE) {
-        byte_vector bytes;
+        vector bytes;
         memcpy(&bytes, from + length, sizeof bytes);
         memcpy(to + length, &bytes, sizeof bytes);
-        word_vector ends = (word_vector)ENDS_RUN(bytes);
-        if (ends[0] | ends[1]) {
-            size_t in_second = !ends[0];
-            return length + 8 * in_second + __builtin_ctzll(in_second ? ends[1] : ends[0]) / 8;
+        vector ends = vector_or(bytes_equal_to(bytes, '"'), bytes_equal_to(bytes, '\\'));
+        ends = vector_or(ends, bytes_at_most(bytes, ' ' - 1));
+        uint64_t first = HALF(ends, 0), second = HALF(ends, 1);
+        if (first | second) {
+            size_t in_second = !first;
+            return length + 8 * in_second + trailing_zeros64(in_second ? second : first) / 8;
         }
     }
-    for (; length < room && !ENDS_RUN(from[length]); length++)
+    for (; length < room && !ends_run(from[length]); length++)
         to[length] = from[length];
     return length;
 }

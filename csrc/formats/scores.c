@@ -23,12 +23,13 @@ static bool read_again(double *size) {
     uint64_t mantissa = one | (bits & (one - 1)), unit = (uint64_t)1 << shift;
     for (unsigned decimals = *size < 10 ? 14 : 13;; decimals++) {
         // The size times ten to that power is `scaled` / `unit`.
-        __uint128_t scaled = (__uint128_t)mantissa * power_of_ten(decimals);
-        uint64_t below = (uint64_t)scaled & (unit - 1), error = smaller(below, unit - below);
+        wide_product scaled = multiply_wide(mantissa, power_of_ten(decimals));
+        uint64_t below = scaled.low & (unit - 1), error = smaller(below, unit - below);
         if (2 * error < power_of_ten(decimals)) {
             if (2 * below == unit) // two spellings are equally near
                 return false;
-            *size = rounded_twice((uint64_t)(scaled >> shift) + (2 * below > unit), decimals);
+            uint64_t whole = scaled.high << (64 - shift) | scaled.low >> shift;
+            *size = rounded_twice(whole + (2 * below > unit), decimals);
             return true;
         }
     }

@@ -207,7 +207,7 @@ static tm_status try_pieces(bpe *self, uint32_t first, uint32_t end, bool are_wh
         substring text = string_at(pieces, piece);
         uint32_t *ids = room->items + (pieces.offsets[piece] - pieces.offsets[first]);
         words[piece - first] = (new_word){text.bytes, ids, text.length, 0};
-        __builtin_prefetch(home_of_word(&self->one_piece, hash_word(text.bytes, text.length)));
+        PREFETCH(home_of_word(&self->one_piece, hash_word(text.bytes, text.length)));
         if (text.length && is_utf8(text.bytes, text.length))
             texts[count++] = &words[piece - first];
     }

@@ -75,12 +75,12 @@ void prefetch_lattices(const unigram *self, const new_word *words, size_t count)
             character c = read_character(word->bytes + at, word->length - at);
             end[0] = trie_home(&trie, trie_edge(before, c.code));
             end[1] = before = trie_home(&trie, trie_edge(0, c.code));
-            __builtin_prefetch(&trie.nodes[end[0]]), __builtin_prefetch(&trie.nodes[end[1]]);
+            PREFETCH(&trie.nodes[end[0]]), PREFETCH(&trie.nodes[end[1]]);
             at += c.width;
         }
     }
     for (const uint32_t *home = homes; home < end; home++)
-        __builtin_prefetch(&self->edges[trie.nodes[*home].string]);
+        PREFETCH(&self->edges[trie.nodes[*home].string]);
 }
 
 void search_lattice(const unigram *self, bool rounds, substring text, double so_far,

@@ -27,11 +27,11 @@ void prefetch_words(const word_table *table, const uint64_t *hashes, size_t coun
     if (!table->words.count)
         return;
     for (size_t i = 0; i < count; i++)
-        __builtin_prefetch(home_of_word(table, hashes[i]));
+        PREFETCH(home_of_word(table, hashes[i]));
     for (size_t i = 0; i < count; i++)
-        __builtin_prefetch(&table->words.offsets[likely_index(table, hashes[i])]);
+        PREFETCH(&table->words.offsets[likely_index(table, hashes[i])]);
     for (size_t i = 0; i < count; i++)
-        __builtin_prefetch(string_at(table->words, likely_index(table, hashes[i])).bytes);
+        PREFETCH(string_at(table->words, likely_index(table, hashes[i])).bytes);
 }
 
 uint32_t find_hashed_word(const word_table *table, substring word, uint64_t hash) {
@@ -49,7 +49,7 @@ void add_words(word_table *table) {
     enum { AHEAD = 16 };
     for (uint32_t index = 0; index < table->words.count; index++) {
         substring later = string_at(table->words, smaller(index + AHEAD, table->words.count - 1));
-        __builtin_prefetch(home_of_word(table, hash_word(later.bytes, later.length)));
+        PREFETCH(home_of_word(table, hash_word(later.bytes, later.length)));
         add_word(table, index);
     }
 }

@@ -70,9 +70,9 @@ static void prefetch(const wordpiece *wordpiece, const uint8_t *word, uint32_t l
     for (uint32_t at = 0, root = STARTING, before = STARTING; at < smaller(length, WORTH_ASKING);
          root = CONTINUING) {
         character next = read_character(word + at, length - at);
-        __builtin_prefetch(&trie->nodes[trie_home(trie, trie_edge(before, next.code))]);
+        PREFETCH(&trie->nodes[trie_home(trie, trie_edge(before, next.code))]);
         before = trie_home(trie, trie_edge(root, next.code));
-        __builtin_prefetch(&trie->nodes[before]);
+        PREFETCH(&trie->nodes[before]);
         at += next.width;
     }
 }

@@ -43,7 +43,7 @@ bool find_suspects(scan *scan);
 // The entry is 0 at the end of the text.
 ALWAYS_INLINE listed next_listed(scan *scan) {
     while (scan->suspects || find_suspects(scan)) {
-        size_t at = scan->start + __builtin_ctzll(scan->suspects);
+        size_t at = scan->start + trailing_zeros64(scan->suspects);
         scan->suspects &= scan->suspects - 1;
         character c = read_character(scan->text + at, scan->length - at);
         uint16_t entry = entry_for(scan->table, c.code);

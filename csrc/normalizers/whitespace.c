@@ -51,7 +51,7 @@ static size_t next_suspect(const uint8_t *text, size_t at, size_t length, bool s
         uint64_t leads = ~(((bytes ^ 0xC0 * ones) & 0x5C * ones) + 0x7F * ones);
         uint64_t suspects = ((~bytes & ~stays) | (bytes & leads)) & tops;
         if (suspects)
-            return at + __builtin_ctzll(suspects) / 8;
+            return at + trailing_zeros64(suspects) / 8;
     }
     return at;
 }

@@ -133,7 +133,7 @@ ALWAYS_INLINE size_t list_cuts(const automaton *automaton, const uint8_t *states
         if (size - block < BLOCK)
             bits &= ((uint64_t)1 << (size - block)) - 1;
         for (; bits; bits &= bits - 1, count++) {
-            size_t i = block + __builtin_ctzll(bits);
+            size_t i = block + trailing_zeros64(bits);
             cut_places[count] = places[i];
             if (cut_marks)
                 cut_marks[count] = automaton->marks[states[i]];

@@ -104,7 +104,7 @@ size_t classify_text(const class_table *table, const uint8_t *text, uint32_t fro
             continue;
         }
         for (uint64_t starts = character_starts(text + at); starts; starts &= starts - 1) {
-            size_t place = places[count] = at + __builtin_ctzll(starts);
+            size_t place = places[count] = at + trailing_zeros64(starts);
             classes[count++] = class_at(table, text + place);
         }
     }

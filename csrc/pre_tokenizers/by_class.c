@@ -30,7 +30,7 @@ static void mark_wide_characters(const by_class *splitter, const uint8_t *text, 
     const byte_pairs *joined = splitter->base.next->joined;
     for (size_t block = 0; block < blocks; block++) {
         for (uint64_t left = leads[block]; left; left &= left - 1) {
-            size_t at = block * 64 + __builtin_ctzll(left);
+            size_t at = block * 64 + trailing_zeros64(left);
             character wide = read_character(text + at, room - at);
             uint8_t class = classes[wide.code], mark = class | MARK_WIDE;
             bool starts = false;

@@ -45,7 +45,7 @@ void set_numbers_apart(const uint8_t *text, const uint8_t *marks, size_t size, u
             numbers &=
                 of_class(marks + at - 1, TM_WHITESPACE) & of_class(marks + at - 2, TM_WHITESPACE);
             for (; numbers; numbers &= numbers - 1)
-                rejoin_whitespace(text, marks, at + __builtin_ctzll(numbers) / 8, starts);
+                rejoin_whitespace(text, marks, at + trailing_zeros64(numbers) / 8, starts);
         }
         starts[block / 64] |= found;
     }

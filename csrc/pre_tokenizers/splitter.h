@@ -22,7 +22,7 @@ ALWAYS_INLINE window split_where(bool starts_word(const void *, const uint8_t *a
     while (!count && at < length) {
         // Every place is written, and only a start is kept: a branch would be mispredicted each
         // word.
-#pragma GCC unroll 8
+        UNROLL(8)
         for (size_t stop = smaller(at + WINDOW, length); at < stop; at++) {
             bounds[count + 1] = at;
             count += starts_word(rule, text.bytes + at, length - at);

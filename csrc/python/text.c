@@ -14,14 +14,14 @@ static PyObject *label(const tm_ids *pieces, PyObject *labels) {
         size_t count = smaller(pieces->count - first, RUN);
         // Only a hint, so it does no harm if a tuple's items do not follow its header.
         for (size_t i = first + RUN; i < smaller(first + 2 * RUN, pieces->count); i++)
-            __builtin_prefetch((PyObject **)((PyVarObject *)labels + 1) + pieces->items[i]);
+            PREFETCH((PyObject **)((PyVarObject *)labels + 1) + pieces->items[i]);
         for (size_t i = 0; i < count; i++) {
             items[i] = PyTuple_GetItem(labels, pieces->items[first + i]);
             if (UNLIKELY(!items[i] || items[i] == Py_None)) {
                 Py_DECREF(list);
                 return PyErr_Format(PyExc_LookupError, "a piece has no id");
             }
-            __builtin_prefetch(items[i], 1);
+            PREFETCH_TO_WRITE(items[i]);
         }
         for (size_t i = 0; i < count; i++) {
             Py_INCREF(items[i]);

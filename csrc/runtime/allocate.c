@@ -1,39 +1,18 @@
-#define _DEFAULT_SOURCE // for madvise and posix_memalign
 #include "runtime/allocate.h"
 
-#include <stdlib.h>
-#include <string.h>
-#include <sys/mman.h>
-
-enum { CACHE_LINE = 64, PAGE = 4096, HUGE_PAGE = 2 << 20 };
-
-// Touching fresh memory a small page at a time costs more than tokenizing into it.
-void prefer_huge_pages(void *memory, size_t bytes) {
-#ifdef MADV_HUGEPAGE
-    // From the page's start, so that the mapping stays in one piece and realloc can move it.
-    size_t before = (uintptr_t)memory % PAGE;
-    if (bytes >= HUGE_PAGE)
-        madvise((void *)((uintptr_t)memory - before), before + bytes, MADV_HUGEPAGE);
-#else
-    (void)memory, (void)bytes;
-#endif
-}
-
 void *allocate(size_t count, size_t size) {
-    void *memory = count > PTRDIFF_MAX / size ? NULL : malloc(count ? count * size : 1);
+    void *memory = count > PTRDIFF_MAX / size ? NULL : system_allocate(count ? count * size : 1);
     if (memory)
         prefer_huge_pages(memory, count * size);
     return memory;
 }
 
 void *allocate_zeroed(size_t count, size_t size) {
-    return calloc(count ? count : 1, size);
+    return system_allocate_zeroed(count ? count : 1, size);
 }
 
 void *allocate_aligned(size_t bytes) {
-    void *memory;
-    return posix_memalign(&memory, bytes >= HUGE_PAGE ? HUGE_PAGE : CACHE_LINE, bytes) ? NULL
-                                                                                       : memory;
+    return system_allocate_aligned(bytes);
 }
 
 void *allocate_table(size_t bytes) {
@@ -45,14 +24,14 @@ void *allocate_table(size_t bytes) {
 }
 
 void tm_free(void *memory) {
-    free(memory);
+    system_free(memory);
 }
 
 static void *grown(void *items, size_t needed, size_t *capacity, size_t size) {
     if (needed >= PTRDIFF_MAX / size / 2)
         return NULL;
     size_t wanted = needed < 2 * *capacity ? 2 * *capacity : needed + 1;
-    if ((items = realloc(items, wanted * size))) {
+    if ((items = system_reallocate(items, wanted * size))) {
         prefer_huge_pages(items, wanted * size);
         *capacity = wanted;
     }
@@ -76,7 +55,7 @@ tm_status grow_bytes(tm_bytes *bytes, size_t room) {
 }
 
 void trim_ids(tm_ids *ids) {
-    uint32_t *items = realloc(ids->items, (ids->count + 1) * sizeof *items);
+    uint32_t *items = system_reallocate(ids->items, (ids->count + 1) * sizeof *items);
     if (items)
         *ids = (tm_ids){items, ids->count, ids->count + 1};
 }

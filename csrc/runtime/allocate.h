@@ -4,6 +4,8 @@
 
 #include <string.h>
 
+#include "platform/compiler.h"
+#include "platform/memory.h"
 #include "tokenmirror.h"
 
 #define TRY(call)                                                                                  \
@@ -12,11 +14,6 @@
         if (tried != TM_OK)                                                                        \
             return tried;                                                                          \
     } while (0)
-
-#define LIKELY(condition) __builtin_expect(!!(condition), 1)
-#define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
-#define ALWAYS_INLINE static inline __attribute__((always_inline))
-#define PREFETCH(address) __builtin_prefetch(address)
 
 static inline size_t smaller(size_t a, size_t b) {
     return a < b ? a : b;
@@ -27,8 +24,6 @@ void *allocate(size_t count, size_t size);
 void *allocate_zeroed(size_t count, size_t size);
 void *allocate_aligned(size_t bytes); // to a cache line at least
 void *allocate_table(size_t bytes);   // aligned and zeroed
-
-void prefer_huge_pages(void *memory, size_t bytes);
 
 tm_status grow_ids(tm_ids *ids, size_t room);
 tm_status grow_bytes(tm_bytes *bytes, size_t room);

@@ -3,10 +3,7 @@
 // Threads take slices of texts as they become free. The output must be in order, so only the thread
 // that holds the next slice in that order may write to it. A slice that is finished early is
 // parked, and appended by whichever thread gets there.
-#define _DEFAULT_SOURCE // for clock_gettime
-#include <pthread.h>
-#include <time.h>
-
+#include "platform/threads.h"
 #include "runtime/engine.h"
 
 typedef struct finished_slice {
@@ -22,12 +19,11 @@ typedef struct {
     tm_ids *out;
     int64_t *ends;
 
-    pthread_mutex_t lock; // for the rest
-    size_t written;       // texts whose ids are in `out`
+    monitor monitor; // guards the rest, and is signalled when a thread finishes
+    size_t written;  // texts whose ids are in `out`
     finished_slice *parked;
     tm_status status;
     size_t finished; // threads
-    pthread_cond_t one_finished;
 } batch;
 
 static void free_finished(finished_slice *slice) {
@@ -46,7 +42,7 @@ static tm_status append(batch *batch, const finished_slice *slice) {
 // Counts `written` more texts as written, parks a slice if one is given, and takes the parked slice
 // that is next in order, if any.
 static finished_slice *exchange(batch *batch, size_t written, finished_slice *to_park) {
-    pthread_mutex_lock(&batch->lock);
+    monitor_lock(&batch->monitor);
     batch->written += written;
     if (to_park) {
         to_park->next = batch->parked;
@@ -58,7 +54,7 @@ static finished_slice *exchange(batch *batch, size_t written, finished_slice *to
     finished_slice *due = *link;
     if (due)
         *link = due->next;
-    pthread_mutex_unlock(&batch->lock);
+    monitor_unlock(&batch->monitor);
     return due;
 }
 
@@ -72,10 +68,10 @@ static tm_status encode_texts(batch *batch, scratch *worker, const tm_slice *sli
 }
 
 static tm_status encode_slice(batch *batch, scratch *worker, const tm_slice *slice) {
-    pthread_mutex_lock(&batch->lock);
+    monitor_lock(&batch->monitor);
     bool is_next = slice->first == batch->written;
     tm_status status = batch->status;
-    pthread_mutex_unlock(&batch->lock);
+    monitor_unlock(&batch->monitor);
     TRY(status);
 
     finished_slice *due;
@@ -98,7 +94,7 @@ static tm_status encode_slice(batch *batch, scratch *worker, const tm_slice *sli
     return status;
 }
 
-static void *work(void *shared) {
+static void work(void *shared) {
     batch *batch = shared;
     tm_source source = batch->source;
     scratch *worker = borrow_worker(batch->engine);
@@ -109,62 +105,51 @@ static void *work(void *shared) {
            slice.count)
         status = encode_slice(batch, worker, &slice);
 
-    pthread_mutex_lock(&batch->lock);
+    monitor_lock(&batch->monitor);
     if (batch->status == TM_OK)
         batch->status = status;
     batch->finished++;
-    pthread_cond_signal(&batch->one_finished);
-    pthread_mutex_unlock(&batch->lock);
+    monitor_signal(&batch->monitor);
+    monitor_unlock(&batch->monitor);
     if (slice.loan)
         source.end_loan(source.context, &slice);
     if (worker)
         return_worker(batch->engine, worker);
-    return NULL;
 }
 
 // Only the caller's thread may be able to see a reason to stop, such as Ctrl-C. So it keeps asking.
 static void wait_for(batch *batch, size_t threads) {
-    const long second = 1000000000, pause = second / 20;
-    pthread_mutex_lock(&batch->lock);
+    enum { PAUSE_MILLISECONDS = 50 };
+    monitor_lock(&batch->monitor);
     while (batch->finished < threads) {
-        struct timespec until;
-        clock_gettime(CLOCK_REALTIME, &until);
-        until.tv_sec += (until.tv_nsec + pause) / second;
-        until.tv_nsec = (until.tv_nsec + pause) % second;
-        if (pthread_cond_timedwait(&batch->one_finished, &batch->lock, &until) == 0)
+        if (monitor_wait(&batch->monitor, PAUSE_MILLISECONDS))
             continue;
-        pthread_mutex_unlock(&batch->lock);
+        monitor_unlock(&batch->monitor);
         tm_status status = batch->source.check(batch->source.context);
-        pthread_mutex_lock(&batch->lock);
+        monitor_lock(&batch->monitor);
         if (batch->status == TM_OK)
             batch->status = status;
     }
-    pthread_mutex_unlock(&batch->lock);
+    monitor_unlock(&batch->monitor);
 }
 
 tm_status tm_encode_batch(tm_engine *engine, tm_source source, unsigned flags, unsigned threads,
                           tm_ids *out, int64_t *ends) {
-    batch batch = {engine,
-                   source,
-                   flags,
-                   out,
-                   ends,
-                   .lock = PTHREAD_MUTEX_INITIALIZER,
-                   .one_finished = PTHREAD_COND_INITIALIZER};
-    pthread_t helpers[MOST_WORKERS];
+    batch batch = {engine, source, flags, out, ends, .monitor = NEW_MONITOR};
+    thread helpers[MOST_WORKERS];
     size_t started = 0;
-    // If the system has no more threads to give, the ones that did start do all the work.
-    while (started + 1 < smaller(threads, MOST_WORKERS) &&
-           pthread_create(&helpers[started], NULL, work, &batch) == 0)
-        started++;
+    for (; started + 1 < smaller(threads, MOST_WORKERS); started++) {
+        helpers[started] = (thread){.run = work, .argument = &batch};
+        if (!thread_start(&helpers[started]))
+            break; // the threads that did start do all the work
+    }
     work(&batch);
     wait_for(&batch, started + 1);
     while (started)
-        pthread_join(helpers[--started], NULL);
+        thread_join(&helpers[--started]);
 
     for (finished_slice *left; (left = batch.parked); free_finished(left))
         batch.parked = left->next;
-    pthread_cond_destroy(&batch.one_finished);
-    pthread_mutex_destroy(&batch.lock);
+    monitor_free(&batch.monitor);
     return batch.status;
 }

@@ -6,8 +6,6 @@
 
 #include "runtime/allocate.h"
 
-_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "the core is for little-endian machines");
-
 ALWAYS_INLINE uint64_t load64(const void *from) {
     uint64_t value;
     memcpy(&value, from, sizeof value);
@@ -34,8 +32,8 @@ ALWAYS_INLINE void clear_bit(uint64_t *bits, size_t i) {
 
 // One wide multiplication, with its halves folded together.
 ALWAYS_INLINE uint64_t mix(uint64_t a, uint64_t b) {
-    __uint128_t product = (__uint128_t)(a ^ 0x9E3779B97F4A7C15) * (b ^ 0xC2B2AE3D27D4EB4F);
-    return (uint64_t)product ^ (uint64_t)(product >> 64);
+    wide_product product = multiply_wide(a ^ 0x9E3779B97F4A7C15, b ^ 0xC2B2AE3D27D4EB4F);
+    return product.low ^ product.high;
 }
 
 // Scales a 32-bit hash to the range 0 .. size - 1, with no division.

@@ -90,9 +90,8 @@ struct tm_stage_type {
 
 // Defines tm_stage_name. The build finds these lines, and declares each to Python.
 #define STAGE(name, ...)                                                                           \
-    const tm_stage_type *const tm_stage_##name = &(const tm_stage_type) {                          \
-        __VA_ARGS__                                                                                \
-    }
+    static const tm_stage_type type_of_##name = {__VA_ARGS__};                                     \
+    const tm_stage_type *const tm_stage_##name = &type_of_##name
 
 ALWAYS_INLINE scratch *scratch_of(const stage *stage, const call *call) {
     return &call->scratches[stage->index];

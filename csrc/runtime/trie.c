@@ -37,7 +37,7 @@ size_t characters_in(strings list) {
 ALWAYS_INLINE void prefetch_path(const trie *trie, substring string) {
     for (uint32_t at = 0, node = 0; at < string.length;) {
         character next = read_character(string.bytes + at, string.length - at);
-        __builtin_prefetch(&trie->nodes[node = trie_home(trie, trie_edge(node, next.code))]);
+        PREFETCH(&trie->nodes[node = trie_home(trie, trie_edge(node, next.code))]);
         at += next.width;
     }
 }

@@ -52,7 +52,7 @@ static bool spend(word_cache *cache, size_t bytes) {
 
 // A word with spilled ids has the same home as it would have without.
 ALWAYS_INLINE uint32_t hash_of(const word_cache *cache, word_key key) {
-    return cache->kernels->hash(key & ~SPILLED);
+    return cache->kernels->hash(vector_and(key, ALL_BUT_SPILLED));
 }
 
 // Step 0 is the home itself.
@@ -75,12 +75,12 @@ ALWAYS_INLINE entry push(cache_line *line, entry newest) {
 ALWAYS_INLINE bool put(const word_cache *cache, uint32_t hash, entry newest) {
     cache_line *home = line_for(cache, hash);
     entry oldest = push(home, newest);
-    if (LIKELY(!oldest.key[1]))
+    if (LIKELY(!HALF(oldest.key, 1)))
         return true;
     set_bit(cache->crowded, home - cache->lines);
     for (uint32_t step = 1; step < GROUP; step++) {
         cache_line *line = line_in_group(cache, hash, step);
-        if (!line->keys[1][1])
+        if (!HALF(line->keys[1], 1))
             return push(line, oldest), true;
     }
     return false;
@@ -90,13 +90,13 @@ ALWAYS_INLINE bool put(const word_cache *cache, uint32_t hash, entry newest) {
 static bool bring_home(const word_cache *cache, struct coming word) {
     cache_line *home = line_for(cache, word.hash);
     if (!has_bit(cache->crowded, home - cache->lines)) {
-        __builtin_prefetch(line_in_group(cache, word.hash, home->keys[1][1] != 0)); // for `put`
+        PREFETCH(line_in_group(cache, word.hash, HALF(home->keys[1], 1) != 0)); // for `put`
         return false;
     }
     for (uint32_t step = 1; step < GROUP; step++) {
         cache_line *line = line_in_group(cache, word.hash, step);
         for (int way = 0; way < 2; way++) {
-            if (same_key(line->keys[way] & ~SPILLED, word.key)) {
+            if (same_key(vector_and(line->keys[way], ALL_BUT_SPILLED), word.key)) {
                 entry oldest = push(home, (entry){line->keys[way], line->values[way]});
                 line->keys[way] = oldest.key, line->values[way] = oldest.value;
                 return true;
@@ -126,7 +126,7 @@ static tm_status grow_table(word_cache *cache) {
         memset(lines + half + first, 0, sizeof group);
         for (cache_line *line = group; line < group + GROUP; line++)
             for (int way = 1; way >= 0; way--)
-                if (line->keys[way][1])
+                if (HALF(line->keys[way], 1))
                     put(cache, hash_of(cache, line->keys[way]),
                         (entry){line->keys[way], line->values[way]});
     }
@@ -145,24 +145,18 @@ static tm_status make_spill_room(word_cache *cache, size_t room) {
             cache->spill.count = 0;
             for (cache_line *line = cache->lines; line < cache->lines + cache->line_count; line++)
                 for (int way = 0; way < 2; way++)
-                    if ((line->keys[way] & SPILLED)[1])
+                    if (HALF(vector_and(line->keys[way], SPILLED), 1))
                         line->keys[way] = (word_key){0};
         }
     }
     return reserve_ids(&cache->spill, cache->spill_limit - 1 - cache->spill.count);
 }
 
-typedef uint32_t eight_ids __attribute__((vector_size(32)));
-typedef uint16_t narrow_ids __attribute__((vector_size(16)));
-
 // Reads eight ids, however many the word has. Returns false if one of its own needs more bits.
 ALWAYS_INLINE bool narrowed(const new_word *word, word_key *value) {
-    eight_ids ids;
-    memcpy(&ids, word->ids, sizeof ids);
-    *value = (word_key) __builtin_convertvector(ids, narrow_ids);
-    ids >>= 16;
-    word_key tops = (word_key) __builtin_convertvector(ids, narrow_ids);
-    return same_key(tops & key_shapes[2 * word->count].kept, (word_key){0});
+    word_key tops;
+    split_numbers(word->ids, value, &tops);
+    return same_key(vector_and(tops, key_shapes[2 * word->count].kept), (word_key){0});
 }
 
 static tm_status spill(word_cache *cache, const new_word *word, word_key *value) {
@@ -186,11 +180,11 @@ static tm_status remember(word_cache *cache, struct coming found_by, const new_w
     }
     if (!is_short || word->count > (cache->narrow ? NARROW_IDS : WIDE_IDS)) {
         TRY(spill(cache, word, &value));
-        found_by.key |= SPILLED;
+        found_by.key = vector_or(found_by.key, SPILLED);
     } else if (!cache->narrow) {
         memcpy(&value, word->ids, sizeof value);
     }
-    value[1] = (value[1] & WITHOUT_TOP_BYTE) | (uint64_t)word->count << 56;
+    HALF(value, 1) = (HALF(value, 1) & WITHOUT_TOP_BYTE) | (uint64_t)word->count << 56;
     cache_line *home = line_for(cache, found_by.hash);
     if (same_key(home->keys[0], found_by.key)) // a long word may wait more than once
         home->values[0] = value;
@@ -251,12 +245,12 @@ static void leave_gap(waiting *waiting, struct coming found_by, new_word word) {
 // Copies the word's ids if its home says where in the spill they are.
 ALWAYS_INLINE bool copy_spilled(const word_cache *cache, struct coming found_by, new_word *word) {
     const cache_line *home = line_for(cache, found_by.hash);
-    word_key key = found_by.key | SPILLED;
-    bool has_spilled = ((home->keys[0] | home->keys[1]) & SPILLED)[1];
+    word_key key = vector_or(found_by.key, SPILLED);
+    bool has_spilled = HALF(vector_and(vector_or(home->keys[0], home->keys[1]), SPILLED), 1);
     const word_key *value = has_spilled ? value_in(home, &key) : NULL;
     if (!value)
         return false;
-    const uint32_t *ids = cache->spill.items + (*value)[0];
+    const uint32_t *ids = cache->spill.items + HALF(*value, 0);
     word->count = id_count(value);
     if (word->length > LONGEST_SHORT && memcmp(ids + word->count, word->bytes, word->length))
         return false;

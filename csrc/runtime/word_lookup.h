@@ -9,6 +9,7 @@
 // in the spill. The key of a long word holds a hash, and its bytes follow its ids in the spill.
 enum { LONGEST_SHORT = 15, LONG_WORD = 16, NARROW_IDS = 7, WIDE_IDS = 4 };
 #define SPILLED ((word_key){0, (uint64_t)1 << 63})
+#define ALL_BUT_SPILLED ((word_key){UINT64_MAX, UINT64_MAX >> 1})
 #define WITHOUT_TOP_BYTE (UINT64_MAX >> 8)
 
 // What to keep of 16 bytes of text, and what to add, for each length.
@@ -21,11 +22,11 @@ ALWAYS_INLINE word_key short_key(const uint8_t *bytes, uint32_t length) {
     const struct key_shape *shape = &key_shapes[length < LONG_WORD ? length : LONG_WORD];
     word_key key;
     memcpy(&key, bytes, sizeof key);
-    return (key & shape->kept) | shape->added;
+    return vector_or(vector_and(key, shape->kept), shape->added);
 }
 
 ALWAYS_INLINE bool same_key(word_key a, word_key b) {
-    return !((a[0] ^ b[0]) | (a[1] ^ b[1]));
+    return !((HALF(a, 0) ^ HALF(b, 0)) | (HALF(a, 1) ^ HALF(b, 1)));
 }
 
 ALWAYS_INLINE cache_line *line_for(const word_cache *cache, uint32_t hash) {
@@ -57,7 +58,7 @@ typedef struct {
 } key_operations;
 
 ALWAYS_INLINE uint32_t portable_hash(word_key key) {
-    return mix(key[0], key[1]);
+    return mix(HALF(key, 0), HALF(key, 1));
 }
 
 ALWAYS_INLINE const word_key *value_in(const cache_line *line, const word_key *key) {
@@ -68,7 +69,7 @@ ALWAYS_INLINE const word_key *value_in(const cache_line *line, const word_key *k
 ALWAYS_INLINE void ask_ahead(key_operations with, const word_cache *cache, struct coming *coming,
                              const uint8_t *text, const uint32_t *bounds) {
     coming->key = short_key(text + bounds[0], bounds[1] - bounds[0]);
-    __builtin_prefetch(line_for(cache, coming->hash = with.hash(coming->key)));
+    PREFETCH(line_for(cache, coming->hash = with.hash(coming->key)));
 }
 
 // Returns the first word that is not known, or `end`.
@@ -83,7 +84,7 @@ ALWAYS_INLINE size_t copy_run(key_operations with, bool narrow, bool asks, const
         if (UNLIKELY(!value))
             break;
         size_t count = id_count(value);
-        word_key wide = *value & (word_key){UINT64_MAX, WITHOUT_TOP_BYTE};
+        word_key wide = vector_and(*value, (word_key){UINT64_MAX, WITHOUT_TOP_BYTE});
         if (narrow)
             with.widen(value, out);
         else

@@ -5,10 +5,10 @@
 #include "pre_tokenizers/cl100k/starts.h"
 #include "runtime/word_lookup.h"
 
-#ifdef __x86_64__
+#ifdef IS_X86_64
 #include <immintrin.h>
 
-#define AVX2 __attribute__((target("avx2,aes,bmi,bmi2,lzcnt,popcnt")))
+#define AVX2 TARGET("avx2,aes,bmi,bmi2,lzcnt,popcnt")
 
 AVX2 ALWAYS_INLINE __m256i load(const void *from) {
     return _mm256_loadu_si256(from);
@@ -26,6 +26,18 @@ AVX2 ALWAYS_INLINE __m256i equal(__m256i a, __m256i b) {
     return _mm256_cmpeq_epi8(a, b);
 }
 
+AVX2 ALWAYS_INLINE __m256i both(__m256i a, __m256i b) {
+    return _mm256_and_si256(a, b);
+}
+
+AVX2 ALWAYS_INLINE __m256i either(__m256i a, __m256i b) {
+    return _mm256_or_si256(a, b);
+}
+
+AVX2 ALWAYS_INLINE __m256i without(__m256i a, __m256i b) {
+    return _mm256_andnot_si256(b, a);
+}
+
 AVX2 ALWAYS_INLINE uint64_t top_bits(__m256i bytes) {
     return (uint32_t)_mm256_movemask_epi8(bytes);
 }
@@ -41,12 +53,13 @@ AVX2 static void classify(const by_class *splitter, const uint8_t *text, size_t 
         leads[block] = 0;
         for (int half = 0; half < 64; half += 32, text += 32, marks += 32) {
             __m256i bytes = load(text);
-            __m256i row = _mm256_shuffle_epi8(rows, _mm256_srli_epi16(bytes, 4) & each(15));
-            __m256i mark = equal(_mm256_shuffle_epi8(ones, bytes) & row, row) & each(1);
-            mark |= equal(_mm256_shuffle_epi8(twos, bytes) & row, row) & each(2);
-            mark |= equal(bytes, each(' ')) & each(MARK_SPACE);
+            __m256i row = _mm256_shuffle_epi8(rows, both(_mm256_srli_epi16(bytes, 4), each(15)));
+            __m256i has_one = equal(both(_mm256_shuffle_epi8(ones, bytes), row), row);
+            __m256i has_two = equal(both(_mm256_shuffle_epi8(twos, bytes), row), row);
+            __m256i mark = either(both(has_one, each(1)), both(has_two, each(2)));
+            mark = either(mark, both(equal(bytes, each(' ')), each(MARK_SPACE)));
             _mm256_storeu_si256((__m256i *)marks, mark);
-            leads[block] |= top_bits(bytes & _mm256_add_epi8(bytes, bytes)) << half;
+            leads[block] |= top_bits(both(bytes, _mm256_add_epi8(bytes, bytes))) << half;
         }
     }
 }
@@ -57,11 +70,12 @@ AVX2 static void find_starts(const uint8_t *marks, size_t blocks, uint64_t *star
         starts[block] = 0;
         for (int half = 0; half < 64; half += 32, marks += 32) {
             __m256i before = load(marks - 1), here = load(marks), after = load(marks + 1);
-            __m256i changes = ~equal(before & class, here & class);
-            __m256i takes_space = equal(before, each(MARK_SPACE));
-            __m256i ends_white =
-                equal(here & each(MARK_CLASS | MARK_WIDE), none) & ~equal(after & class, none);
-            starts[block] |= top_bits((changes & ~takes_space) | ends_white | here) << half;
+            __m256i same_class = equal(both(before, class), both(here, class));
+            __m256i goes_on = either(same_class, equal(before, each(MARK_SPACE)));
+            __m256i is_white = equal(both(here, each(MARK_CLASS | MARK_WIDE)), none);
+            __m256i ends_white = without(is_white, equal(both(after, class), none));
+            uint32_t no_start = top_bits(without(goes_on, either(ends_white, here)));
+            starts[block] |= (uint64_t)~no_start << half;
         }
     }
 }
@@ -75,13 +89,14 @@ AVX2 static size_t list_bits(const uint64_t *bits, size_t blocks, uint32_t base,
         uint64_t left = bits[block];
         uint32_t *out = next;
         next += _mm_popcnt_u64(left);
-#pragma GCC unroll 16
+        UNROLL(16)
         for (int i = 0; i < 16; i++, left = _blsr_u64(left))
             *out++ = base + _tzcnt_u64(left);
-        while (left)
-#pragma GCC unroll 8
+        while (left) {
+            UNROLL(8)
             for (int i = 0; i < 8; i++, left = _blsr_u64(left))
                 *out++ = base + _tzcnt_u64(left);
+        }
     }
     return next - positions;
 }
@@ -121,7 +136,7 @@ AVX2 void avx2_run_lanes(const merges *merges, lane *lanes, size_t count) {
 // After two rounds of AES, every byte has had a say in every other.
 AVX2 uint32_t avx2_hash(word_key key) {
     __m128i none = _mm_setzero_si128();
-    return _mm_cvtsi128_si32(_mm_aesenc_si128(_mm_aesenc_si128((__m128i)key, none), none));
+    return _mm_cvtsi128_si32(_mm_aesenc_si128(_mm_aesenc_si128(AS_SSE(key), none), none));
 }
 
 // Compares both keys of the line at once, in halves.
@@ -130,15 +145,15 @@ AVX2 ALWAYS_INLINE const word_key *either_value(const cache_line *line, const wo
     static const uint8_t offsets[16] = {[3] = FIRST,   [7] = FIRST,   [11] = FIRST, [12] = SECOND,
                                         [13] = SECOND, [14] = SECOND, [15] = FIRST};
     __m256i same = _mm256_cmpeq_epi64(load_twice(key), load(line->keys));
-    size_t offset = offsets[(unsigned)_mm256_movemask_pd((__m256d)same)];
+    size_t offset = offsets[(unsigned)_mm256_movemask_pd(_mm256_castsi256_pd(same))];
     const word_key *value = (const word_key *)((const char *)line + offset);
     if (!value)
-        __builtin_unreachable();
+        UNREACHABLE();
     return offset ? value : NULL;
 }
 
 AVX2 ALWAYS_INLINE void widen(const word_key *value, uint32_t *out) {
-    _mm256_storeu_si256((__m256i *)out, _mm256_cvtepu16_epi32((__m128i)*value));
+    _mm256_storeu_si256((__m256i *)out, _mm256_cvtepu16_epi32(AS_SSE(*value)));
 }
 
 AVX2 void avx2_copy_known(const word_cache *cache, lookup *lookup) {

@@ -3,10 +3,10 @@
 #include "pre_tokenizers/cl100k/starts.h"
 #include "simd/avx2.h"
 
-#ifdef __x86_64__
+#ifdef IS_X86_64
 #include <immintrin.h>
 
-#define AVX512 __attribute__((target("avx512f,avx512bw,avx512vbmi,avx512vbmi2,popcnt")))
+#define AVX512 TARGET("avx512f,avx512bw,avx512vbmi,avx512vbmi2,popcnt")
 
 AVX512 ALWAYS_INLINE __m512i load(const void *from) {
     return _mm512_loadu_si512(from);
@@ -30,7 +30,7 @@ AVX512 static void classify(const by_class *splitter, const uint8_t *text, size_
 AVX512 static void find_starts(const uint8_t *marks, size_t blocks, uint64_t *starts) {
     for (size_t block = 0; block < blocks; block++, marks += 64) {
         __m512i before = load(marks - 1), here = load(marks), after = load(marks + 1);
-        uint64_t changes = _mm512_test_epi8_mask(before ^ here, each(MARK_CLASS));
+        uint64_t changes = _mm512_test_epi8_mask(_mm512_xor_si512(before, here), each(MARK_CLASS));
         uint64_t takes_space = _mm512_cmpeq_epi8_mask(before, each(MARK_SPACE));
         uint64_t ends_white = _mm512_testn_epi8_mask(here, each(MARK_CLASS | MARK_WIDE)) &
                               _mm512_test_epi8_mask(after, each(MARK_CLASS));

@@ -2,9 +2,10 @@
 #ifndef TM_KERNELS_H
 #define TM_KERNELS_H
 
+#include "platform/vector.h"
 #include "runtime/text.h"
 
-typedef uint64_t word_key __attribute__((vector_size(16)));
+typedef vector word_key;
 
 struct by_class;
 struct cl100k;

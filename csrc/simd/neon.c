@@ -5,7 +5,7 @@
 #include "runtime/word_lookup.h"
 #include "simd/kernels.h"
 
-#ifdef __aarch64__
+#ifdef IS_ARM64
 #include <arm_neon.h>
 
 ALWAYS_INLINE uint8x16_t each(uint8_t byte) {
@@ -59,11 +59,12 @@ static size_t list_bits(const uint64_t *bits, size_t blocks, uint32_t base, uint
     for (size_t block = 0; block < blocks; block++, base += 64) {
         uint64_t left = bits[block];
         uint32_t *out = next;
-        next += __builtin_popcountll(left);
-        while (left)
-#pragma GCC unroll 8
+        next += count_ones64(left);
+        while (left) {
+            UNROLL(8)
             for (int i = 0; i < 8; i++, left &= left - 1)
-                *out++ = base + (left ? __builtin_ctzll(left) : 64);
+                *out++ = base + (left ? trailing_zeros64(left) : 64);
+        }
     }
     return next - positions;
 }

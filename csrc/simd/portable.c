@@ -40,7 +40,7 @@ static size_t list_bits(const uint64_t *bits, size_t blocks, uint32_t base, uint
     size_t count = 0;
     for (size_t block = 0; block < blocks; block++, base += 64)
         for (uint64_t left = bits[block]; left; left &= left - 1)
-            positions[count++] = base + __builtin_ctzll(left);
+            positions[count++] = base + trailing_zeros64(left);
     return count;
 }
 

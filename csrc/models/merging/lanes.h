@@ -49,13 +49,13 @@ ALWAYS_INLINE int32_t note_pair(lane *lane, size_t place, uint32_t rank, uint32_
 ALWAYS_INLINE void close_lane(const lane *lane) {
     uint32_t *out = lane->out, left = lane->alive & ~1u;
     for (uint32_t rest; (rest = left & (left - 1)); left = rest)
-        *out++ = lane->pieces[__builtin_ctz(left)];
+        *out++ = lane->pieces[trailing_zeros32(left)];
     *lane->out_count = out - lane->out;
 }
 
 ALWAYS_INLINE void ask(const pair_table *table, lane *lane, question *asked, uint32_t place,
                        uint64_t pair) {
-    __builtin_prefetch(factor_of(table, pair));
+    PREFETCH(factor_of(table, pair));
     lane->keys[place] = NO_KEY;
     asked->pair = pair, asked->place = place;
 }
@@ -68,8 +68,8 @@ ALWAYS_INLINE int32_t lower_with_answer(int32_t best, lane *lane, const question
 
 ALWAYS_INLINE void merge_at(const pair_table *table, lane *lane, uint32_t place) {
     uint32_t later = lane->alive & (~1u << place), earlier = lane->alive & ~(~0u << place);
-    uint32_t absorbed = __builtin_ctz(later), next = __builtin_ctz(later & (later - 1));
-    uint32_t before = 31 - __builtin_clz(earlier), piece = lane->results[place];
+    uint32_t absorbed = trailing_zeros32(later), next = trailing_zeros32(later & (later - 1));
+    uint32_t before = 31 - leading_zeros32(earlier), piece = lane->results[place];
     lane->alive ^= later & -later;
     lane->keys[absorbed] = NO_KEY;
     lane->pieces[place] = piece;
@@ -98,7 +98,7 @@ ALWAYS_INLINE void run_lanes_with(int32_t lowest_key(const lane *), const merges
         }
         for (size_t i = 0; i < kept; i++)
             for (question *asked = open[i]->asked; asked < open[i]->asked + 2; asked++)
-                __builtin_prefetch(asked->slot = slot_of(&table, asked->pair));
+                PREFETCH(asked->slot = slot_of(&table, asked->pair));
     }
 }
 

@@ -90,7 +90,7 @@ tm_status pair_table_build(pair_table *table, const merge_rule *rules, uint32_t 
     if (count >= NO_RANK)
         return TM_BAD_MODEL;
     table->slot_count = count + count / 8 + 8;
-    table->group_shift = __builtin_clzll(count / MOST_ON_AVERAGE | 1);
+    table->group_shift = leading_zeros64(count / MOST_ON_AVERAGE | 1);
     table->group_count = 1 << (64 - table->group_shift);
     table->slots = allocate_table(table->slot_count * sizeof *table->slots);
     table->factors = allocate(table->group_count, sizeof *table->factors);

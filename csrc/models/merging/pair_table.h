@@ -44,7 +44,7 @@ ALWAYS_INLINE size_t pair_group(const pair_table *table, uint64_t hash) {
 }
 
 ALWAYS_INLINE size_t pair_slot(const pair_table *table, uint64_t hash, uint32_t factor) {
-    return (__uint128_t)(hash * factor) * table->slot_count >> 64;
+    return multiply_wide(hash * factor, table->slot_count).high;
 }
 
 ALWAYS_INLINE const uint32_t *factor_of(const pair_table *table, uint64_t pair) {

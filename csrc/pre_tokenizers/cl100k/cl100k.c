@@ -25,7 +25,7 @@ static size_t start_before(const uint64_t *starts, size_t at) {
     uint64_t earlier = starts[block] & UINT64_MAX >> (63 - at % 64);
     while (!earlier)
         earlier = starts[--block];
-    return 64 * block + 63 - __builtin_clzll(earlier);
+    return 64 * block + 63 - leading_zeros64(earlier);
 }
 
 // The last start before `at` that no later text can undo. A later newline can undo an indent's.
@@ -62,7 +62,7 @@ static void settle(search *it, size_t doubt) {
 static void settle_doubts(search *it) {
     for (size_t block = 0; 64 * block < it->size; block++) {
         for (uint64_t left = it->bits.doubts[block]; UNLIKELY(left); left &= left - 1) {
-            size_t at = 64 * block + __builtin_ctzll(left);
+            size_t at = 64 * block + trailing_zeros64(left);
             bool is_open = at >= it->settled && at < it->size;
             if (is_open && (it->text.bytes[at] != '\'' || starts_contraction(it->text, at)))
                 settle(it, at);

@@ -28,7 +28,7 @@ ALWAYS_INLINE uint64_t after(uint64_t bytes, uint64_t *carry) {
 // that: the carry ripples through the run, and clears it. No byte may be in both masks.
 ALWAYS_INLINE uint64_t ripple(uint64_t bytes, uint64_t run, uint64_t *carry) {
     uint64_t sum, shifted = bytes << 1 | *carry;
-    *carry = __builtin_add_overflow(shifted, run, &sum) | bytes >> 63;
+    *carry = add_overflows(shifted, run, &sum) | bytes >> 63;
     return sum;
 }
 
@@ -53,7 +53,7 @@ ALWAYS_INLINE void add_wide(bytes_between between, family family, const uint8_t 
     uint64_t han = between(block, FIRST_HAN_LEAD, LAST_HAN_LEAD);
     class_masks lead = {.letter = han, .upper = han, .lower = han, .apart = han};
     for (uint64_t left = between(block, 0xC0, 0xFF) & ~han; left; left &= left - 1) {
-        size_t at = __builtin_ctzll(left);
+        size_t at = trailing_zeros64(left);
         uint64_t class = classes[read_character(rest.bytes + at, rest.length - at).code];
         lead.white |= (class / TM_IS_WHITE & 1) << at;
         lead.number |= (class / TM_IS_NUMBER & 1) << at;

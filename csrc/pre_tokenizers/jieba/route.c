@@ -29,7 +29,7 @@ static void find_edges(const dictionary *dictionary, const uint16_t *codes, size
     }
     for (size_t k = 0; k < pairs; k++) {
         const uint16_t *at = codes + places[k];
-        __builtin_prefetch(&trie.nodes[trie_home(&trie, trie_edge(at[0], at[1]))]);
+        PREFETCH(&trie.nodes[trie_home(&trie, trie_edge(at[0], at[1]))]);
     }
     // An empty slot weighs minus infinity and has no children, so a miss needs no branch.
     for (size_t k = 0; k < pairs; k++) {
@@ -41,8 +41,7 @@ static void find_edges(const dictionary *dictionary, const uint16_t *codes, size
         triples += may_have_child(&trie.nodes[node], codes[i + 2]) & (codes[i + 2] != OUTSIDE);
     }
     for (size_t k = 0; k < triples; k++)
-        __builtin_prefetch(
-            &trie.nodes[trie_home(&trie, trie_edge(parents[k], codes[places[k] + 2]))]);
+        PREFETCH(&trie.nodes[trie_home(&trie, trie_edge(parents[k], codes[places[k] + 2]))]);
     for (size_t k = 0; k < triples; k++) {
         uint32_t node = trie_slot(&trie, trie_edge(parents[k], codes[places[k] + 2]));
         edges->triple[places[k]] = trie.nodes[node].edge ? node : 0;
