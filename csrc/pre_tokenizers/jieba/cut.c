@@ -82,8 +82,8 @@ static void read_chunk(chunk *chunk, const uint8_t *text, uint32_t at, uint32_t 
         if (next.width > 1) {
             codes[count] = is_han(next.code) ? next.code : OUTSIDE;
         } else {
-            codes[count] =
-                is_alphanumeric(next.code) | is_block_sign(next.code) ? next.code : OUTSIDE;
+            bool is_letter = is_alphanumeric(next.code), is_sign = is_block_sign(next.code);
+            codes[count] = (is_letter | is_sign) ? next.code : OUTSIDE;
             at += next.code == '\r' && at < length && text[at] == '\n'; // counts as one character
         }
     }
