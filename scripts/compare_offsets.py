@@ -129,7 +129,7 @@ def main() -> None:
 
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpora", type=Path, help="a folder of UTF-8 files named *.txt")
-    parser.add_argument("zoo", type=Path, help="the folder that fetch_zoo.py fills")
+    parser.add_argument("zoo", type=Path, help="the folder that fetch_models.py fills")
     parser.add_argument("--model", default="*", help="only this one, as in: roberta")
     parser.add_argument("--bytes", type=int, default=1 << 20, help="of each corpus")
     parser.add_argument("--reference", action="store_true", help="compare that half, not fast")

@@ -89,7 +89,7 @@ def main() -> None:
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("job", choices=["models", "stages", "properties"])
-    parser.add_argument("zoo", type=Path, nargs="?", help="as scripts/fetch_zoo.py fills it")
+    parser.add_argument("zoo", type=Path, nargs="?", help="as scripts/fetch_models.py fills it")
     parser.add_argument("--only", default="", help="a part of the names to try")
     parser.add_argument("--half", choices=HALVES, default="fast")
     args = parser.parse_args()

@@ -6,6 +6,7 @@ and `reference` a tenth of that. A model that does not run wholly in C stops the
 
 import argparse
 import json
+import os
 import warnings
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -124,6 +125,9 @@ def main() -> None:
     files = json.loads(Path(__file__).with_name("zoo.json").read_bytes())
     warnings.filterwarnings("error", ".*in C", RuntimeWarning)
     for name in sorted({file.partition("/")[0] for file in files}):
+        if f"zoo/{name}" in os.environ.get("TOKENMIRROR_LEAVE_OUT", "").split():
+            print(f"{name}: left out")
+            continue
         quick = fast.load(args.zoo / name)
         if quick.kind not in args.kinds.split(","):
             continue

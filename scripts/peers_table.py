@@ -103,7 +103,7 @@ def code(value: Any) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("models", type=Path, help="a folder with gpt2/ and the other models")
-    parser.add_argument("zoo", type=Path, help="the folder that fetch_zoo.py fills")
+    parser.add_argument("zoo", type=Path, help="the folder that fetch_models.py fills")
     parser.add_argument("--gguf", type=Path, help="the folder models/ of llama.cpp's sources")
     parser.add_argument("--inputs", type=int, default=2500, help="for each check")
     parser.add_argument("--peer", action="append", help="only this one; may be repeated")

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
+from model_folder import LEFT_OUT, ModelFolder
 
 from tokenmirror import fast, reference
 from tokenmirror.fast.core import cpu_paths
@@ -18,7 +19,8 @@ settings.load_profile("seeded")
 
 
 def pytest_addoption(parser):
-    parser.addoption("--fail-on-skip", action="store_true", help="count a skipped test as failed")
+    meaning = "count a skipped test as failed, unless TOKENMIRROR_LEAVE_OUT names its model"
+    parser.addoption("--fail-on-skip", action="store_true", help=meaning)
 
 
 def pytest_runtest_setup(item):
@@ -30,7 +32,8 @@ def pytest_runtest_setup(item):
 
 def pytest_sessionfinish(session):
     reporter = session.config.pluginmanager.get_plugin("terminalreporter")
-    if session.config.getoption("--fail-on-skip") and reporter.stats.get("skipped"):
+    reasons = [report.longrepr[2] for report in reporter.stats.get("skipped", [])]
+    if session.config.getoption("--fail-on-skip") and any(LEFT_OUT not in r for r in reasons):
         session.exitstatus = pytest.ExitCode.TESTS_FAILED
 
 
@@ -47,29 +50,21 @@ def cpu_path(request, monkeypatch):
 
 
 @pytest.fixture(scope="session")
-def models():
-    """The folder of real models."""
-    return _folder_from("TOKENMIRROR_MODELS")
+def models(pytestconfig):
+    """The folder of real models for the mirrored tokenizers."""
+    return ModelFolder("models", pytestconfig.rootpath)
 
 
 @pytest.fixture(scope="session")
 def zoo(pytestconfig):
-    """The folder of today's real models, which scripts/fetch_zoo.py fills."""
-    folder = Path(os.environ.get("TOKENMIRROR_ZOO") or pytestconfig.rootpath / ".zoo")
-    if not folder.is_dir():
-        pytest.skip("the zoo is not there; run scripts/fetch_zoo.py")
-    return folder.resolve()
+    """The folder of today's real models."""
+    return ModelFolder("zoo", pytestconfig.rootpath)
 
 
 @pytest.fixture(scope="session")
 def original():
     """The function that gives a source's class by name. Mark its users `sources`."""
+    folder = os.environ.get("TOKENMIRROR_SOURCES") or pytest.skip("TOKENMIRROR_SOURCES is not set")
     with pytest.MonkeyPatch.context() as patch:
-        patch.syspath_prepend(_folder_from("TOKENMIRROR_SOURCES"))
+        patch.syspath_prepend(Path(folder).resolve())
         return importlib.import_module("originals").original
-
-
-def _folder_from(variable):
-    if not os.environ.get(variable):
-        pytest.skip(f"{variable} is not set")
-    return Path(os.environ[variable]).resolve()

@@ -59,7 +59,7 @@ class Scenario:
         return not self.model.startswith("demo-")
 
     def model_path(self, models):
-        return Path(models, self.model) if self.needs_real_model else DEMOS / self.model
+        return models / self.model if self.needs_real_model else DEMOS / self.model
 
 
 def scenario(name, *, models, oracles, torch=False, uses_engine=True):
