@@ -1,9 +1,13 @@
-"""The examples in docstrings and in the docs."""
+"""The examples in docstrings, in the docs, and in the docs of each release.
+
+stored/examples-VERSION.zip has that release's pages, as they were. Never write one again.
+"""
 
 import doctest
 import importlib
 import pkgutil
 import re
+import zipfile
 
 import pytest
 from scenarios import ROOT
@@ -28,11 +32,17 @@ PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
 MARKS = {"transformers.md": [pytest.mark.transformers, pytest.mark.torch]}
 
 
-@pytest.mark.parametrize(
-    "page",
-    [pytest.param(p, marks=MARKS.get(p.name, ())) for p in PAGES if b">>> " in p.read_bytes()],
-    ids=lambda p: p.name,
-)
+def pages_with_examples():
+    named = [(page.name, page) for page in PAGES]
+    for archive in sorted(ROOT.glob("tests/stored/examples-*.zip")):
+        released = zipfile.ZipFile(archive)
+        named += [(f"{archive.stem}/{n}", zipfile.Path(released, n)) for n in released.namelist()]
+    for name, page in named:
+        if b">>> " in page.read_bytes():
+            yield pytest.param(page, id=name, marks=MARKS.get(page.name, ()))
+
+
+@pytest.mark.parametrize("page", list(pages_with_examples()))
 def test_page_examples(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     text = page.read_text(encoding="utf-8").replace("```", "")  # a fence would read as output
