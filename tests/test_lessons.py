@@ -109,7 +109,7 @@ def test_the_starter_fails_with_the_finding_that_the_lesson_shows(page, grade):
     exercise = Exercise(page)
     with pytest.raises(AssertionError, match="does not conform") as failure:
         grade(exercise, exercise.starter)
-    assert exercise.finding in str(failure.value)
+    assert exercise.finding in re.sub(" +\n", "\n", str(failure.value))
 
 
 @pytest.mark.parametrize(("page", "right", "wrong"), MISTAKES.values(), ids=MISTAKES)
