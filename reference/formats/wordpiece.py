@@ -1,4 +1,7 @@
-"""The kind `wordpiece`: BERT's vocab.txt and the settings beside it, as transformers reads them."""
+"""The kind `wordpiece`: BERT's vocab.txt and the settings beside it, as transformers reads them.
+
+transformers runs on `tokenizers` 0.23, so each stage here is the *older* one, of that version.
+"""
 
 import warnings
 from dataclasses import replace
@@ -6,7 +9,7 @@ from itertools import count
 
 from ..algorithms.added_tokens import AddedToken
 from ..algorithms.wordpiece import PREFIX
-from ..pipeline import Entry, Pipeline, Template
+from ..pipeline import AddedTokens, Entry, Pipeline, Template
 from ..pipeline.decoders import JoinWordPieces
 from ..pipeline.models import Fallback, WordPieceModel
 from ..pipeline.normalizers import bert_normalizers
@@ -45,10 +48,13 @@ def read(files: Files, corrected: bool) -> Pipeline:
         settings.flag("tokenize_chinese_chars", True),
         settings.flag("strip_accents", lowercase),
         lowercase,
+        older=True,
     )
     fallback = Fallback(Entry(unknown, vocab[unknown]))
     pipeline = Pipeline(
+        added_tokens=AddedTokens(older=True),
         normalizers=tuple(normalizers),
+        normalized_tokens=AddedTokens(older=True),
         pre_tokenizers=OLDER_BERT,
         model=WordPieceModel(vocab, fallback=fallback, longest_word=LONGEST_WORD),
         decoders=(JoinWordPieces(PREFIX, cleanup=True),),
@@ -82,11 +88,8 @@ def _roles(settings: FolderSettings) -> dict[str, AddedToken]:
 
 def _with_special_tokens(pipeline: Pipeline, named: list[AddedToken]) -> Pipeline:
     """Each token that has a role is special. One that has no id gets the next."""
-    added, vocab, next_ids = (
-        added_tokens_of(pipeline),
-        pipeline.model.vocab,
-        count(pipeline.vocab_size),
-    )
+    added, vocab = added_tokens_of(pipeline), pipeline.model.vocab
+    next_ids = count(pipeline.vocab_size)
     tokens: dict[str, AddedToken] = {}
     for token in named:
         if token.piece in added:

@@ -23,6 +23,7 @@ from ..pipeline.normalizers import (
     UnicodeForm,
     bert_normalizers,
 )
+from ..pipeline.normalizers.versions import as_newer
 from ..pipeline.pre_tokenizers import (
     BERT,
     ByteLevel,
@@ -115,7 +116,8 @@ USUAL = {
 
 def lent_by(pipeline: Pipeline, algorithm: str) -> Stages:
     """Return the pipeline's own stages, with what the algorithm needs beside them."""
-    normalizers = tuple(each for stage in pipeline.normalizers for each in _in_steps(stage))
+    # The result is a tokenizer.json, and so has the Unicode tables of `tokenizers` 1.0.
+    normalizers = tuple(as_newer(s) for stage in pipeline.normalizers for s in _in_steps(stage))
     has_bytes = bool(pipeline.model.fallback.byte_entries) and algorithm != "wordpiece"
     # A split that stood after ByteLevel moves before it, where it suits any vocabulary.
     pre_tokenizers = tuple(

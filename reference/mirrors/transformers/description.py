@@ -26,7 +26,8 @@ from ...formats.tokenizer_json.pre_tokenizers import (
 from ...patterns import Pattern
 from ...pipeline import AddedTokens, Entry, Pipeline
 from ...pipeline.models import BYTE_PIECES, BpeModel, Model
-from ...pipeline.normalizers import Lowercase, Normalizer, UnicodeForm, normalize
+from ...pipeline.normalizers import Normalizer, normalize
+from ...pipeline.normalizers.versions import as_older
 from ...pipeline.pre_tokenizers import ByteLevel, PreTokenizer, Split, split
 
 NAME = "the backend"
@@ -109,7 +110,7 @@ def read_pipeline(backend: Any, read: ReadModel, special: Collection[str]) -> Pi
         normalizer=backend.normalizer, pre_tokenizer=backend.pre_tokenizer, decoder=backend.decoder
     )
     check_digits_after_byte_level(root, read.model.vocab)
-    normalizers = tuple(map(_older_normalizer, read_normalizers(root)))
+    normalizers = tuple(map(as_older, read_normalizers(root)))
     tokens = list(_added_tokens(backend, normalizers, special))
     texts = {token.id: token.text for token in tokens if token.id is not None}
     pre_tokenizers = tuple(map(_older_split, read_pre_tokenizers(root, corrected=True)))
@@ -134,15 +135,6 @@ def read_pipeline(backend: Any, read: ReadModel, special: Collection[str]) -> Pi
 
 def _matches_nothing(pattern: str | Pattern) -> bool:
     return not pattern if isinstance(pattern, str) else any(pattern.matches(""))
-
-
-def _older_normalizer(stage: Normalizer) -> Normalizer:
-    match stage:
-        case UnicodeForm(name):
-            return UnicodeForm(name, version=9)
-        case Lowercase():
-            return Lowercase(version=17)
-    return stage
 
 
 def _older_split(stage: PreTokenizer) -> PreTokenizer:

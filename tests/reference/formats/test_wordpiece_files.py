@@ -7,6 +7,8 @@ from file_changes import HARMLESS
 from rank_files import BERT_PIECES, bert_files, save
 
 from tokenmirror import fast, reference
+from tokenmirror.reference.pipeline.normalizers import Lowercase, UnicodeForm
+from tokenmirror.reference.pipeline.normalizers.versions import unknown_to
 from tokenmirror.reference.tokenizer import pipeline_of
 
 TEXTS = [
@@ -15,7 +17,10 @@ TEXTS = [
     "a" * 100 + " " + "a" * 101,
     "covid COVID uncovids a\0\u200bb",
     "a\u061db a\u166db a\U000111c9b a\u2e42b a\u2e43b",  # punctuation in some Unicode versions
+    "\ua7dd \U00011938 a\u1df6\u1df9",  # a capital, a composite and marks that are newer than 0.23
+    "covid\u0898 covid\u0558 [new]\n",  # what ends a word, and what `rstrip` swallows
 ]
+RECENT_PIECES = ["꟝", "ɷ", "𑤸", "𑤵", "##𑤰", "##᷶", "##᷹"]
 NEXT_ID = len(BERT_PIECES)
 LISTED = {
     "4": {"content": "[MASK]", "special": True, "lstrip": True, "normalized": False},
@@ -30,6 +35,14 @@ FOLDERS = {
     "other names": bert_files(unk_token="<u>", cls_token="<s>", sep_token="</s>", eos_token="</s>"),
     "tokens that it lacks": bert_files(pad_token="[new]", additional_special_tokens=["<extra>"]),
     "listed tokens": bert_files(added_tokens_decoder=LISTED),
+    "recent characters": bert_files()
+    | {"vocab.txt": "\n".join([*BERT_PIECES, *RECENT_PIECES]).encode()},
+    "swallowed whitespace": bert_files(
+        added_tokens_decoder={
+            str(NEXT_ID): {"content": "[new]", "normalized": False, "rstrip": True},
+            str(NEXT_ID + 1): {"content": "\n", "normalized": False},
+        }
+    ),
     "older files": bert_files(cls_token="[PAD]")
     | {
         "added_tokens.json": {"covid": NEXT_ID, "[new]": NEXT_ID + 1},
@@ -67,6 +80,29 @@ def test_a_folder_gives_what_transformers_does(half, tmp_path, name):
     assert [texts.get(slot.content) or slot.content.id for slot in slots] == pair.input_ids
     assert [slot.type_id for slot in slots] == pair.token_type_ids
     assert (tokenizer.vocab_size, tokenizer.eos_id) == (len(oracle), oracle.eos_token_id)
+
+
+@pytest.mark.parametrize("name", FOLDERS)
+def test_saving_keeps_the_ids_where_the_versions_of_tokenizers_differ(tmp_path, name):
+    import tokenizers
+
+    tokenizer, out = fast.load(save(tmp_path / "in", FOLDERS[name])), tmp_path / "out"
+    tokenizer.save(out)
+    keeps_its_files = name in ("listed tokens", "recent characters", "swallowed whitespace")
+    assert (out / "vocab.txt").exists() == keeps_its_files
+    recent = sorted(unknown_to(UnicodeForm("NFD", 9)) | unknown_to(Lowercase(17)))
+    text = " ".join([*TEXTS, *(f"{c} a{c}\u0301b" for c in recent)])
+    ids = tokenizer.encode(text, parse_special=True, add_special=True)
+    assert fast.load(out).encode(text, parse_special=True, add_special=True) == ids
+    if not keeps_its_files:
+        oracle = tokenizers.Tokenizer.from_file(out / "tokenizer.json").compile()
+        assert list(oracle.encode(text).ids) == ids
+
+
+def test_a_model_that_is_trained_like_it_may_have_recent_characters(tmp_path):
+    like = save(tmp_path, bert_files())
+    trained = fast.train(["\ua7dd a"], vocab_size=3, algorithm="wordpiece", like=like)
+    assert trained.pieces("\ua7dd") == ["ɷ"]  # as in any tokenizer.json
 
 
 @pytest.mark.parametrize("change", HARMLESS)

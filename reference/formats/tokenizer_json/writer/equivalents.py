@@ -17,10 +17,12 @@ from ....pipeline import Pipeline, Segment
 from ....pipeline.models import BpeModel, Model, RankedBpeModel
 from ....pipeline.pre_tokenizers import ByteLevel, Split, patterns, pre_tokenize
 from ...folder.tokens import added_tokens_of
+from .older_stages import with_newer_stages
 
 
 def in_the_formats_terms(pipeline: Pipeline) -> Pipeline:
     """Whatever has no equivalent stays as it is."""
+    pipeline = with_newer_stages(pipeline)
     stages = (
         Split(_with_classes_written_out(patterns.BYTE_BPE)) if s == Split(patterns.BYTE_BPE) else s
         for s in pipeline.pre_tokenizers

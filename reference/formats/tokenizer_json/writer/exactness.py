@@ -44,7 +44,7 @@ def check_read_back(ours: Pipeline, file: ModelFile) -> None:
 
 def _added_tokens(pipeline: Pipeline) -> object:
     stages = pipeline.added_tokens, pipeline.normalized_tokens
-    found = [(s.by_text, s.near_misses, s.strips_afterwards) for s in stages]
+    found = [(s.by_text, s.near_misses, s.strips_afterwards, s.older) for s in stages]
     return found, added_tokens_of(pipeline), dict(pipeline.special_tokens)
 
 
