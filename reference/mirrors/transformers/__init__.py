@@ -18,6 +18,9 @@ For a backend that transformers built:
 For `TokenmirrorTokenizer`, which is in wrapper.py:
 
     loading.py       decides whether transformers or `load` reads a folder
+    common.py        the methods that it has either way
+    adopting.py      takes over the tokenizer that transformers has read
     departures.py    keeps the ids of a tokenizer.json from which a class would depart
+    wrapping.py      wraps the tokenizer that `load` has read
     own_model.py     makes a backend for a model that only tokenmirror reads
 """

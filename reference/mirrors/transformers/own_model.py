@@ -64,10 +64,13 @@ class OwnModel(Backend):
 
         So the space that SentencePiece put in front of it is taken off again.
         """
-        text, first_new = super().decode(ids, skip_special_tokens), self._tokenizer.vocab_size
+        # This also refuses what are no ids, so it comes first even if its text is not used.
+        text = super().decode(ids, skip_special_tokens)
+        first_new = self._tokenizer.vocab_size
         if self.engine().pipeline.vocab_size == first_new or max(ids, default=0) < first_new:
             return text
         decode = partial(super().decode, skip_special_tokens=skip_special_tokens)
+        # A new id that decodes to nothing is unknown, or is a special token that is skipped.
         shown = (id_ for id_ in id_list(ids) if id_ < first_new or decode([id_]))
         return "".join(
             "".join(map(self.host.id_to_token, run)) if is_new else decode(list(run))
