@@ -22,16 +22,26 @@ class Kind:
     read: Callable[..., Pipeline]
     """It takes the files and `corrected`, and those of `options` that were given."""
     needs: tuple[str, ...]
+    """The usual names of the files without which a model is not of this kind."""
     may_have: tuple[str, ...] = ()
     only_on_request: bool = False
+    """Whether the caller must name the kind, since its files look like those of another."""
     fits: Callable[[Files], bool] = bool
     """Whether files of the right names are of this kind, when the caller has not said."""
     options: tuple[str, ...] = ()
+    """The keywords of `load` that only this kind takes."""
     folder: Literal["added", "to the reader", "among the files"] = "added"
-    """What becomes of the settings beside the model: see formats/folder/."""
+    """What becomes of the settings beside the model, such as tokenizer_config.json.
+
+    Mostly their tokens are added to what `read` gave (see formats/folder/). Or `read` is given them
+    and applies them itself. Or they count among the model's own files, and so towards its hash.
+    """
     classes: Mapping[str, str] = field(default_factory=dict)
+    """The classes of transformers that give other ids for such files, and so earn a warning."""
     is_whole: bool = False
     """Whether the model's file has the last word on its template and its added tokens' flags."""
+    in_first_format: bool = False
+    """Whether format 1 of pickles knows this kind: see storage/source.py."""
 
     def gather(self, place: Place) -> Files | None:
         """Return this kind's files, if the place has those that it needs."""
@@ -51,10 +61,16 @@ class Kind:
 
 
 KINDS = {
-    "hf": Kind(tokenizer_json.read, (TOKENIZER_JSON,), (CONFIG,), is_whole=True),
-    "sentencepiece": Kind(sentencepiece.read, (SENTENCEPIECE,), classes=classes.SENTENCEPIECE),
-    "byte-bpe": Kind(byte_bpe.read, ("vocab.json", "merges.txt"), classes=classes.BYTE_BPE),
-    "cpm": Kind(cpm.read, (VOCAB_TXT,), fits=cpm.fits, classes=classes.CPM),
+    "hf": Kind(
+        tokenizer_json.read, (TOKENIZER_JSON,), (CONFIG,), is_whole=True, in_first_format=True
+    ),
+    "sentencepiece": Kind(
+        sentencepiece.read, (SENTENCEPIECE,), classes=classes.SENTENCEPIECE, in_first_format=True
+    ),
+    "byte-bpe": Kind(
+        byte_bpe.read, ("vocab.json", "merges.txt"), classes=classes.BYTE_BPE, in_first_format=True
+    ),
+    "cpm": Kind(cpm.read, (VOCAB_TXT,), fits=cpm.fits, classes=classes.CPM, in_first_format=True),
     "wordpiece": Kind(
         wordpiece.read, (VOCAB_TXT,), folder="to the reader", classes=classes.WORDPIECE
     ),
@@ -68,6 +84,7 @@ KINDS = {
         ("merges.txt", *SETTINGS_FILES),
         only_on_request=True,
         folder="among the files",
+        in_first_format=True,
     ),
 }
 

@@ -18,7 +18,6 @@ FORMAT = 3
 """Format 1 has a kind, files and `corrected`; 2 also a folder and options; 3 also additions. The
 earliest that can hold a source is written."""
 FIELDS_SINCE = {"folder": 2, "additions": 3}
-FIRST_KINDS = ("hf", "sentencepiece", "byte-bpe", "cpm", "sapnous")
 
 
 class Source(NamedTuple):
@@ -79,7 +78,7 @@ class Source(NamedTuple):
         """Return the source as plain data, with what stands for each group of files."""
         state = stamped(kind=self.kind, files=files, corrected=self.corrected)
         additions = self._stored_additions
-        if self.kind in FIRST_KINDS and not (self.folder or additions):
+        if KINDS[self.kind].in_first_format and not (self.folder or additions):
             return state
         options = {"pattern": self.pattern, "special_tokens": self.special_tokens}
         return state | {"format": 3 if additions else 2, "folder": folder, **options, **additions}
