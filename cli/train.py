@@ -89,6 +89,8 @@ def _files_to_write(folder: str) -> set[Path]:
     """Return those that saving replaces. A folder that would fail after all the work fails now."""
     from ..reference.storage.saving import REPLACED, folder_path
 
+    if folder == "-":
+        raise ValueError("train writes a folder, and not to standard output; give -o FOLDER")
     path = folder_path(folder)
     nearest = next(each for each in (path, *path.parents) if each.exists())
     if not nearest.is_dir():

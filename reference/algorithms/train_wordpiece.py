@@ -28,7 +28,6 @@ likelihood. Hugging Face's `tokenizers` goes by frequency, as this does.
 """
 
 from collections.abc import Container, Sequence
-from itertools import islice
 
 from .train_bpe import LearnMerges, Words, learn_merges
 from .wordpiece import PREFIX
@@ -58,7 +57,8 @@ def train_wordpiece(
 
     uses: dict[str, int] = {}  # how often each new piece stands in the corpus, as merged so far
     room = size - len(vocab)
-    for merge in islice(learn_merges(words, vocab, join, PREFIX), room + room // ONE_MORE_IN + 1):
+    rounds = range(room + room // ONE_MORE_IN + 1)
+    for _, merge in zip(rounds, learn_merges(words, vocab, join, PREFIX), strict=False):
         uses[merge.piece] = merge.times
         for part in merge.left, merge.right:
             if part in uses:

@@ -1,5 +1,6 @@
 """One run of training: check what is asked for, count the words, and learn from the counts."""
 
+import json
 import warnings
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -15,6 +16,7 @@ from ..columns import from_arrow
 from ..engine import plain_text
 from ..formats import model_file
 from ..formats.model_file import ModelFile
+from ..formats.sapnous_files import CONFIG
 from ..formats.tokenizer_json.writer import InexpressibleError
 from ..formats.tokenizer_json.writer.pre_tokenizers import write_pre_tokenizer
 from ..pipeline import Pipeline
@@ -124,7 +126,8 @@ class Trainer:
                 f"{pipeline.vocab_size:,}",
                 stacklevel=4,
             )
-        return as_tokenizer_json(pipeline), pipeline.vocab_size
+        config = ModelFile(CONFIG, json.dumps(self._vocabulary.roles()).encode())
+        return as_tokenizer_json(pipeline, {CONFIG: config}), pipeline.vocab_size
 
     def _trained(self, words: WordCounts) -> Pipeline:
         vocabulary, size, alphabet = self._vocabulary, self._size, self._alphabet(words)

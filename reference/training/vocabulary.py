@@ -12,6 +12,14 @@ from ..pipeline.models.unigram import UNKNOWN_PENALTY
 from .stages import Stages
 
 UNKNOWN_TOKENS = ("<unk>", "[UNK]")
+USUAL_SPELLINGS = {
+    "bos_token": ("<s>", "<bos>", "<|begin_of_text|>", "<|startoftext|>"),
+    "cls_token": ("[CLS]",),
+    "mask_token": ("[MASK]", "<mask>"),
+    "pad_token": ("[PAD]", "<pad>", "<|pad|>", "<|padding|>"),
+    "sep_token": ("[SEP]",),
+    "unk_token": UNKNOWN_TOKENS,
+}
 LONGEST_WORD = 100
 """For WordPiece, as in BERT."""
 RESERVED_SCORE = -900.0
@@ -32,6 +40,15 @@ class Vocabulary:
         self._added = AddedTokens.special(_numbered(self.special))
         self._byte_pieces = BYTE_PIECES if stages.falls_back_on_bytes else ()
         self.reserved = _numbered([*self.special, *self._byte_pieces])
+
+    def roles(self) -> dict[str, str]:
+        """transformers pads and masks only with tokens that tokenizer_config.json names for it."""
+        return {
+            role: token
+            for role, spellings in USUAL_SPELLINGS.items()
+            for token in reversed(self.special)  # so that the first of several stays
+            if token in spellings
+        }
 
     def starting_with(self, alphabet: Iterable[str]) -> list[str]:
         return list(dict.fromkeys([*self.reserved, *alphabet]))

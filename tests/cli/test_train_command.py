@@ -55,6 +55,7 @@ def test_a_folder_keeps_its_other_files_and_its_tokenizer_is_no_input(tmp_path):
         (["-o", "out"], b"", "no text to train on"),
         (["-o", "out", "--lines"], b"a\n\xff\n", "standard input, line 2: not utf-8"),
         (["-o", "out", "out/tokenizer.json"], b"", "both an input and an output"),
+        (["-o", "-"], b"a", "not to standard output"),
         (["-o", "out/tokenizer.json/below"], b"a", "tokenizer.json is a file"),
     ],
 )

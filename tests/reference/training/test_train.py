@@ -1,5 +1,6 @@
 """`train`: its options, its mistakes, and the tokenizer that it gives."""
 
+import json
 import pickle
 import signal
 import threading
@@ -61,6 +62,19 @@ def test_transformers_opens_the_folder(like, algorithm, tmp_path):
     oracle = AutoTokenizer.from_pretrained(tmp_path / "out")
     for text in [*UNSEEN, *TEXTS[10:17]]:
         assert oracle.encode(text) == tokenizer.encode(text, parse_special=True, add_special=True)
+
+
+@pytest.mark.transformers
+@pytest.mark.torch
+def test_transformers_pads_and_masks_with_berts_tokens(tmp_path):
+    from transformers import AutoTokenizer, DataCollatorForLanguageModeling
+
+    special = ["[UNK]", "[CLS]", "[SEP]", "[PAD]", "[MASK]"]
+    fast.train(["a b"], vocab_size=7, algorithm="wordpiece", special_tokens=special).save(tmp_path)
+    oracle = AutoTokenizer.from_pretrained(tmp_path)
+    options = {"mlm_probability": 1, "mask_replace_prob": 1, "random_replace_prob": 0}
+    batch = DataCollatorForLanguageModeling(oracle, **options)([oracle("a b"), oracle("a")])
+    assert batch["input_ids"].tolist() == [[1, 4, 4, 2], [1, 4, 2, 3]]
 
 
 @pytest.mark.parametrize(
@@ -125,6 +139,14 @@ def test_special_tokens_come_first_and_are_ordinary_text_in_the_corpus(half, alg
     assert min(tokenizer.encode("a</s> </s> aa</s>")) > 2
 
 
+def test_usual_spellings_get_their_roles(half, tmp_path):
+    special = ["<pad>", "[PAD]", "<s>", "</s>", "<other>"]
+    half.train(["a"], vocab_size=8, algorithm="unigram", special_tokens=special).save(tmp_path)
+    config = json.loads((tmp_path / "tokenizer_config.json").read_bytes())
+    roles = {key[:3]: token for key, token in config.items() if key.endswith("_token")}
+    assert roles == {"bos": "<s>", "eos": "</s>", "pad": "<pad>", "unk": "<unk>"}
+
+
 def test_berts_tokens_give_berts_template(half):
     options = {"algorithm": "wordpiece", "special_tokens": ["[PAD]", "[CLS]", "[SEP]"]}
     tokenizer = half.train(["a b"], vocab_size=6, **options)
@@ -139,8 +161,8 @@ def test_a_special_token_that_a_merge_makes_is_named(half):
 
 @pytest.mark.parametrize(("algorithm", "size"), [("bpe", 257), ("wordpiece", 5), ("unigram", 6)])
 def test_too_little_text_gives_a_smaller_model(half, algorithm, size):
-    with pytest.warns(UserWarning, match=f"too little for 1,000,000,000,000 .* has {size}$"):
-        assert half.train(["ab"], vocab_size=10**12, algorithm=algorithm).vocab_size == size
+    with pytest.warns(UserWarning, match=f"too little for {10**20:,} .* has {size}$"):
+        assert half.train(["ab"], vocab_size=10**20, algorithm=algorithm).vocab_size == size
 
 
 @pytest.mark.parametrize(("algorithm", "texts"), [("bpe", []), ("bpe", [""]), ("unigram", [" \n"])])
