@@ -25,7 +25,7 @@ class Anatomy:
 
     def __init__(self, pipeline: Pipeline, parse_special: bool) -> None:
         self._pipeline, self._parse_special = pipeline, parse_special
-        added = *pipeline.added_tokens.tokens, *pipeline.normalized_tokens.tokens
+        added = pipeline.all_added_tokens
         self._added = TokenFinder(added)
         stages = pipeline.pre_tokenizers[len(pipeline.markers) :]
         splitters = [stage for stage in stages if isinstance(stage, Splitter)]

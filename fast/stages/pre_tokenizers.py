@@ -41,10 +41,8 @@ def compile_pre_tokenizers(fused: Fused, segmenter: CSegmenter | None) -> list[C
         chain, finishing = _twins(splitting, segmenter), []
     within_words = finishing + _twins(after, segmenter)
 
-    if isinstance(fused.model, UnigramModel) and (
-        fused.restarts_at_spaces or not fused.model.precise
-    ):
-        return [*chain, *within_words, UNJOINED]  # that model has a cache of its own
+    if _has_own_cache(fused):
+        return [*chain, *within_words, UNJOINED]
     if not splitting:
         return _with_cache([*within_words, UNJOINED])
     if all(_leaves_room(stage, fused) for stage in after):
@@ -62,12 +60,16 @@ def compile_traced_pre_tokenizers(
         chain = [CStage("bert", {"classes": classes})]
     else:
         chain = _twins(stages, segmenter)
-    if isinstance(fused.model, UnigramModel) and (
-        fused.restarts_at_spaces or not fused.model.precise
-    ):
+    if _has_own_cache(fused):
         return [*chain, placing, UNJOINED]
     has_words = any(isinstance(stage, Splitter) for stage in stages)
     return _with_cache([*chain, placing] if has_words else [*chain, placing, UNJOINED])
+
+
+def _has_own_cache(fused: Fused) -> bool:
+    """Whether the model is a unigram one whose sum runs on, and which caches parts of words."""
+    model = fused.model
+    return isinstance(model, UnigramModel) and (fused.restarts_at_spaces or not model.precise)
 
 
 def _with_cache(chain: list[CStage]) -> list[CStage]:

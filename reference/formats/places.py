@@ -18,7 +18,7 @@ from .file_names import (
     VOCAB_TXT,
     usual_name,
 )
-from .hub import HubRepository
+from .hub import HubRepository, NotCachedError
 from .model_file import ModelFile, PathLike
 
 DEMOS = Path(__file__).parent.parent / "demos"
@@ -32,6 +32,13 @@ class Place(Protocol):
 
     def surroundings(self, name: str) -> "Place | None":
         """Return the place whose settings files belong to the model file of that usual name."""
+
+
+def optional_file(place: Place, name: str) -> ModelFile | None:
+    """Like `place.get`, but offline a file of which the Hub's cache knows nothing is absent."""
+    with suppress(NotCachedError):
+        return place.get(name)
+    return None
 
 
 class Folder:

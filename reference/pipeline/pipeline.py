@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import cache
 from itertools import chain, count, takewhile
 
+from ..algorithms.added_tokens import AddedToken
 from ..fork_safety import lazy
 from .added_tokens import AddedTokens
 from .cutting import CutRule
@@ -99,13 +100,17 @@ class Pipeline:
 
     # ---- The vocabulary
 
+    @property
+    def all_added_tokens(self) -> tuple[AddedToken, ...]:
+        """Those that are looked for in the given text, and then those in normalized text."""
+        return *self.added_tokens.tokens, *self.normalized_tokens.tokens
+
     @lazy
     def other_entries(self) -> list[Entry]:
         """The entries that the model's own vocabulary lacks."""
-        added = (*self.added_tokens.tokens, *self.normalized_tokens.tokens)
         entries = [*self.reserved, *self.model.fallback.entries]
         entries += (e for e in (*self.template.before, *self.template.after) if e.piece)
-        entries += (Entry(token.piece, token.id) for token in added)
+        entries += (Entry(token.piece, token.id) for token in self.all_added_tokens)
         vocab = self.model.vocab
         return [e for e in dict.fromkeys(entries) if e.id is None or vocab.get(e.piece) != e.id]
 
@@ -116,9 +121,7 @@ class Pipeline:
 
     @lazy
     def id_of(self) -> Mapping[str, int]:
-        added = (
-            (t.piece, t.id) for t in (*self.added_tokens.tokens, *self.normalized_tokens.tokens)
-        )
+        added = ((token.piece, token.id) for token in self.all_added_tokens)
         entries = chain(self.other_entries, self.model.vocab.items(), added)
         return {piece: id_ for piece, id_ in entries if id_ is not None}
 

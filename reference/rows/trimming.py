@@ -40,7 +40,7 @@ class SpaceCounter:
 
     def __init__(self, pipeline: Pipeline) -> None:
         self._spaces = whitespace() + spell(b" ")
-        added = (*pipeline.added_tokens.tokens, *pipeline.normalized_tokens.tokens)
+        added = pipeline.all_added_tokens
         self._swallowing = [t.id for t in added if (t.lstrip or t.rstrip) and t.id is not None]
         texts = {**pipeline.piece_of, **{t.id: t.text for t in added if t.id is not None}}
         ids = sorted(texts)

@@ -6,15 +6,13 @@ Where `save` writes a model's own files, a manifest beside them says how they ar
 
 import json
 import warnings
-from contextlib import suppress
 from typing import Any
 
 from ..formats.file_names import TOKENIZER_JSON
 from ..formats.folder.settings import FOLDER_FILES, MODEL_CONFIG, FolderSettings
 from ..formats.folder.tokens import added_tokens_of
-from ..formats.hub import NotCachedError
 from ..formats.model_file import Files, ModelFile, model_hash
-from ..formats.places import Place
+from ..formats.places import Place, optional_file
 from ..formats.sapnous_files import CONFIG, SETTINGS_FILES
 from ..formats.tiktoken import checked_special_tokens
 from ..kinds import KINDS
@@ -41,15 +39,15 @@ def manifest_of(source: Source) -> dict[str, Any]:
 
 def find_saved(place: Place) -> Source | None:
     """Return None unless the tokenizer that was last saved in the place is one of ours."""
-    config = _if_known(place, CONFIG)
+    config = optional_file(place, CONFIG)
     is_ours = config and PRETRAINED_KEY.encode() in config.data
     if config and is_ours and (stamp := config.json_object().get(PRETRAINED_KEY)):
         return _with_later_tokens(stamped_source(stamp, place, f"{PRETRAINED_FOLDER}/"), place)
-    if not (file := _if_known(place, MANIFEST)):
+    if not (file := optional_file(place, MANIFEST)):
         return None
     manifest = file.json_object()
     # `save` leaves no tokenizer.json but its own, so another program has written this one since.
-    if TOKENIZER_JSON not in str(manifest.get("files")) and _if_known(place, TOKENIZER_JSON):
+    if TOKENIZER_JSON not in str(manifest.get("files")) and optional_file(place, TOKENIZER_JSON):
         return None
     source = stamped_source(manifest, place)
     if manifest.get("sha256") != model_hash(_without_settings(source.files)):
@@ -117,9 +115,3 @@ def _with_later_tokens(source: Source, place: Place) -> Source:
 
 def _without_settings(files: Files) -> Files:
     return {name: file for name, file in files.items() if name not in SETTINGS_FILES}
-
-
-def _if_known(place: Place, name: str) -> ModelFile | None:
-    with suppress(NotCachedError):
-        return place.get(name)
-    return None

@@ -58,7 +58,7 @@ def with_tokens(pipeline: Pipeline, tokens: Iterable[AddedToken]) -> Pipeline:
 
 
 def added_tokens_of(pipeline: Pipeline) -> Mapping[str, AddedToken]:
-    return {t.piece: t for t in (*pipeline.added_tokens.tokens, *pipeline.normalized_tokens.tokens)}
+    return {token.piece: token for token in pipeline.all_added_tokens}
 
 
 def described(token: AddedToken) -> dict[str, Any]:

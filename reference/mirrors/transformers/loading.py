@@ -11,9 +11,8 @@ from transformers.models.auto.tokenization_auto import tokenizer_class_from_name
 
 from ...formats.file_names import RANKS, TOKENIZER_JSON
 from ...formats.folder.settings import FolderSettings
-from ...formats.hub import NotCachedError
-from ...formats.model_file import ModelFile, PathLike
-from ...formats.places import NamedFile, Place, demo_names
+from ...formats.model_file import PathLike
+from ...formats.places import NamedFile, Place, demo_names, optional_file
 from ...formats.sapnous_files import SETTINGS_FILES
 from ...storage.pickling import check_stamp
 from ...storage.saved import MANIFEST
@@ -37,12 +36,6 @@ TAKEN_OVER = (
 )
 
 
-def file_in(place: Place, name: str) -> ModelFile | None:
-    with suppress(NotCachedError):
-        return place.get(name)
-    return None
-
-
 def opened_by_transformers(
     model: PathLike, place: Place, config: Mapping[str, Any], keywords: Mapping[str, Any]
 ) -> Any:
@@ -50,12 +43,12 @@ def opened_by_transformers(
     if isinstance(place, NamedFile) or model in demo_names():
         return None
     model = os.path.expanduser(model)  # noqa: PTH111  # as `load` does
-    file, options = file_in(place, TOKENIZER_JSON), {"trust_remote_code": False, **keywords}
+    file, options = optional_file(place, TOKENIZER_JSON), {"trust_remote_code": False, **keywords}
     if stamp := config.get(CLASS_KEY):
         tokenizer = _saved_class(stamp, place).from_pretrained(model, **options)
     elif keywords.get("_from_auto") or config.get("tokenizer_class") == "TokenmirrorTokenizer":
         return None  # AutoTokenizer would only ask us
-    elif not file and (file_in(place, MANIFEST) or file_in(place, RANKS)):
+    elif not file and (optional_file(place, MANIFEST) or optional_file(place, RANKS)):
         return None  # it would take any rank file for one of cl100k's family
     else:
         try:
@@ -94,12 +87,12 @@ def _saved_class(stamp: Any, place: Place) -> Any:
 
 def settings_in(place: Place, tokenizer: Tokenizer) -> dict[str, Any]:
     """Take from another program's settings those that change no id."""
-    folder = FolderSettings({n: file for n in SETTINGS_FILES if (file := file_in(place, n))})
+    folder = FolderSettings({n: file for n in SETTINGS_FILES if (file := optional_file(place, n))})
     settings = {name: folder.get(name) for name in TAKEN_OVER if folder.get(name) is not None}
     for role in USUAL_SPELLINGS:
         if (token := folder.role(role)) and token.piece in tokenizer.special_tokens:
             settings[role] = token.piece
-    if template := file_in(place, "chat_template.jinja"):
+    if template := optional_file(place, "chat_template.jinja"):
         settings["chat_template"] = template.text()
     return settings
 
