@@ -12,10 +12,13 @@ from .witness import Shrinking, Trials, Witness, alike
 
 MOST_EXAMPLES = 5
 MANY = 3
+"""A fault with so many shrunk inputs is taken to have more than the search has met."""
 FREE_TRIALS = 3000
+"""Once the check has failed, shrinking may try so many inputs, plus one for each comparison."""
 FOR_NEW_SORTS = 4
-"""So many times the trials are allowed for a sort of difference that has not been shrunk yet."""
+"""That allowance is so many times larger for a sort of difference that has not been shrunk yet."""
 FILLERS = frozenset("as0")
+"""The plain characters that shrinking puts in the place of those that do not matter."""
 UNREPEATABLE = "texts that it gets right at other times"
 
 
@@ -104,7 +107,10 @@ class Findings:
     def add(
         self, mismatches: Iterable[Mismatch], source: str, compared: int, counts: bool = True
     ) -> list[Finding]:
-        """File one input under each fault that it shows. A part of one `counts` only as a first."""
+        """File one input under each fault that it shows.
+
+        `counts` is false for a part of an input. That adds to the count only of a new finding.
+        """
         shown: dict[Finding, Mismatch] = {}
         try:
             for mismatch in mismatches:
@@ -174,7 +180,7 @@ class Findings:
         return earlier if any(holds(mismatch.case, cause) for cause in causes) else None
 
     def _can_afford(self, first: Witness, compared: int, is_new: bool) -> bool:
-        """Until the check has failed, all is examined: anything might be what fails it."""
+        """Whether to shrink this difference. Until the check has failed, each might fail it."""
         if self._thorough or all(finding.newer_unicode for finding in self.new()):
             return True
         if first.mismatch.loses_the_process and not is_new:  # each trial costs a new start
@@ -201,7 +207,11 @@ class Findings:
         return self._by_character(same, finding, source)
 
     def _by_character(self, witness: Witness, finding: Finding, source: str) -> Finding:
-        """A dropped `-` shrinks to a dropped `.`, if both are. A baseline must tell them apart."""
+        """File a witness by itself if it is about another character than the finding's are.
+
+        If a candidate drops both `-` and `.`, a text with `-` shrinks to `.`. A baseline that
+        accepts the dropped `.` must not hide the dropped `-`.
+        """
         fault, characters = finding.fault, set(witness.difference.subject)
         if not (self._thorough or finding.known) or fault in self.open_faults:
             return finding
@@ -232,7 +242,7 @@ class Findings:
         return finding
 
     def _file_unrepeatable(self, witness: Witness, source: str) -> Finding:
-        """Stale state spoils texts in every way, so their look says nothing of the fault."""
+        """Gather all such witnesses in one finding: a faulty cache can spoil a text in any way."""
         fault = Fault(witness.mismatch.call, witness.mismatch.problem, UNREPEATABLE)
         finding = self._by_fault.setdefault((fault, False), Finding(fault, source, shrunk=False))
         finding.witnesses[witness.key] = witness

@@ -119,7 +119,7 @@ class Shrinking:
                     return
 
     def _is_one_token(self) -> bool:
-        """One token is as telling as another, and a model can have hundreds of long ones."""
+        """Shrinking stops at a lone added token: another would tell no more, and they are many."""
         tokens = self._trials.comparer.judge.anatomy.added_tokens.values()
         return self.witness.difference.way in TOKEN_WAYS and self.witness.mismatch.case in tokens
 

@@ -63,7 +63,11 @@ class Engine:
         add_special: bool = False,
         as_tokenizers: bool = False,
     ) -> Batch:
-        """Like `encode_batch`, with spans and word ids. pipeline/offsets.py has the last option."""
+        """Like `encode_batch`, with spans and word ids.
+
+        With `as_tokenizers`, the spans are the offsets of `tokenizers` 0.2x: see
+        pipeline/offsets.py.
+        """
         with NO_FORK:
             import numpy as np
 
@@ -104,7 +108,7 @@ class Engine:
         return SpaceCounter(self.pipeline)
 
     def prefix_rule(self, parse_special: bool) -> CutRule | None:
-        """The pipeline's, which is kept because it may take a pass over the vocabulary."""
+        """Return the pipeline's rule. It is kept, since making it may read the whole vocabulary."""
         if parse_special not in self._prefix_rules:
             rule = self.pipeline.prefix_rule(parse_special=parse_special)
             self._prefix_rules[parse_special] = rule

@@ -55,12 +55,15 @@ class Difference:
 
     @property
     def look(self) -> Hashable:
-        """Those that look alike are taken to."""
+        """Stricter than `sort`. Differences with one look are taken to have one cause, untried."""
         return self.way, self.exact, self.around, self.inside
 
 
 def neighbours(before: str, after: str) -> Hashable:
-    """A recent character is set apart, or a difference of Unicode versions could hide a fault."""
+    """Return the class of the character on each side of a difference, and whether it is recent.
+
+    Without the latter, a difference between Unicode versions could hide a true fault.
+    """
     return tuple(c and (class_of(c), bool(recent_characters(c))) for c in (before[-1:], after[:1]))
 
 

@@ -32,7 +32,7 @@ class Program(NamedTuple):
     """Whether some stage has no twin, so that C calls back for it."""
     follows_jieba: bool
     segmenter: CSegmenter | None
-    """If so, the state of the process's jieba that this was compiled for."""
+    """With `follows_jieba`, the state of the process's jieba that this was compiled for."""
     tracers: dict[bool, Handle | None]
     """The chains of tracing.py that have been needed so far, by `as_tokenizers`."""
 

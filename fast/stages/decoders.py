@@ -30,9 +30,9 @@ RESPELLERS = decoders.JoinWithSpaces, decoders.Metaspace, decoders.NormalizeEach
 class CDecoder(NamedTuple):
     handle: Handle
     errors: str
-    """For turning its bytes into a str."""
+    """The error handler with which Python turns the decoded bytes into a str."""
     takes_ids: bool
-    """If not, as when an id is negative, it takes the pieces' numbers."""
+    """Whether C is given ids. If not, as when one is negative, it is given the pieces' numbers."""
 
 
 def compile_decoders(pipeline: Pipeline, numbering: Numbering) -> CDecoder | None:
@@ -151,6 +151,7 @@ def _surface_tables(
 
 
 def _lingers(stage: EachPiece) -> bool:
+    """Whether the text may, for this decoder, still not have begun after its first piece."""
     return type(stage).stays_at_start is not EachPiece.stays_at_start
 
 

@@ -74,7 +74,8 @@ def fuse(pipeline: Pipeline, *, traced: bool = False) -> Fused:
             # The cache then takes words as they are written, and few need to be normalized.
             return plain._replace(normalizers=(), late_normalizers=normalizers)
         case (SentencePieceNormalizer(settings),), (), ScoredBpeModel() | UnigramModel() as model:
-            # An unknown mark would fall back to three ids, for which one byte has no room.
+            # See short_marks.py. If `▁` were no piece it would fall back on three ids, and the
+            # cache has room for only one for each byte.
             if settings.mark_spaces and SPACE_MARK in model.vocab and not sees_normalized_text:
                 return plain if traced else plain._replace(spelling=Spelling.SHORT_MARKS)
         case (*earlier, last), (), model if last == MARK and not sees_normalized_text:
@@ -124,14 +125,21 @@ def _without_idle_split(pipeline: Pipeline) -> tuple[PreTokenizer, ...]:
 
 
 def _takes_bytes(model: BpeModel, encoding: str) -> bool:
-    """Byte fallback would spell the alphabet's characters, and Latin-1 must have every one."""
+    """Whether C may skip `ByteLevel`, and run the model on the text's own bytes.
+
+    Not with byte fallback, which must give the bytes of a spelling such as `Ġ`. And under Latin-1
+    only if merging starts from every character, whether or not it is a piece.
+    """
     return not model.fallback.byte_entries and (encoding == "utf-8" or model.looks_up_last)
 
 
 def _with_possible_whole_words(
     model: BpeModel, before: list[PreTokenizer], encoding: str
 ) -> BpeModel:
-    """Leave out those that the pattern would split, since having any costs C a shortcut."""
+    """Drop the `whole_words` that the pattern would split, and that so never reach the model.
+
+    Often none is left, and C is quicker with none.
+    """
     last = before[-1] if before else None
     if model.whole_words is model.vocab or not isinstance(last, Split):
         return model

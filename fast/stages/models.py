@@ -53,13 +53,16 @@ def compile_model(model: models.Model, spelling: Spelling, numbering: Numbering)
 
 
 def fits_cache(model: models.Model) -> bool:
-    """Whether a word has at most one id for each byte. Affixes can fall back on more."""
+    """Whether a word has at most one id for each byte, as the word cache needs.
+
+    With an affix and byte fallback it can have more, since the affix's bytes get ids too.
+    """
     has_affix = isinstance(model, models.BpeModel) and (model.prefix or model.suffix)
     return not (has_affix and model.fallback.byte_entries)
 
 
 def _synonyms(model: models.Model, numbering: Numbering) -> Mapping[str, str]:
-    """Where the numbers are the ids, there are none, and that is quicker to see."""
+    """Return the model's `synonyms`, without the search for them where no id can repeat."""
     if isinstance(model, models.BpeModel) and numbering.of_piece is not model.vocab:
         return model.synonyms
     return {}

@@ -27,7 +27,7 @@ class Numbering:
             self._counts_up = all(map(eq, self.ids, count()))
 
         self.of_piece: Mapping[str, int] = vocab
-        """For the model's own vocabulary."""
+        """The number of each piece of the model's own vocabulary."""
         self._others: dict[tuple[str, int | None], int] = {entry: entry[1] for entry in others}
         if not self._counts_up:
             numbers = sorted(range(len(ids)), key=order.__getitem__)
@@ -63,7 +63,7 @@ class Numbering:
 
     @property
     def numbers_are_ids(self) -> bool:
-        """Whether that is so for all that have an id."""
+        """Whether each piece that has an id has it as its number too."""
         return self._counts_up and all(id_ is None for id_ in self.ids[self.known_count :])
 
     @lazy

@@ -86,7 +86,11 @@ def _leaves_room(stage: PreTokenizer, fused: Fused) -> bool:
 
 
 def _bert(fused: Fused, *, is_older: bool) -> tuple[list[CStage], list[CStage]]:
-    """The vector code finds parts that no word reaches out of, and new ones are split exactly."""
+    """Return BERT's stages before the word cache, and those after it.
+
+    Vector code first cuts the text roughly, into parts that hold whole words. Only a part that the
+    cache does not know is then normalized and split exactly.
+    """
     late = fused.late_normalizers
     classes = bert_classes(bert.DROP_CONTROLS in late, bert.SET_CHINESE_APART in late, is_older)
     done_by_classes = bert.PLAIN_SPACES, bert.SET_CHINESE_APART

@@ -72,7 +72,10 @@ def compile_tracer(
 
 
 def _check_pieces_tell_places(model: Model, spelling: Spelling) -> None:
-    """No published model is known to fail this."""
+    """Refuse a model whose pieces do not show how much of a word each stands for.
+
+    C places tokens by the lengths of their pieces. No published model is known to fail this.
+    """
     fallback = model.fallback
     lacks_bytes = None in fallback.byte_entries
     fuses = isinstance(model, UnigramModel) and model.fuse_unknown

@@ -10,7 +10,7 @@ join one at a time.
 >>> [f"{step.left}+{step.right}" for step in best_merges(list("banana"), ranks)]
 ['a+n', 'a+n', 'b+an', 'an+a']
 
-Nor is the text split into words first.
+The text is not split into words first, so the symbols are those of a whole segment.
 
 A piece can be marked as unused. It merges like any other, but if it is left at the end, it falls
 apart again:

@@ -71,7 +71,8 @@ def best_last_edges(lattice: Iterable[list[Edge]], *, precise: bool = False) -> 
     last_edge: dict[int, Edge] = {}
     for start, edges in enumerate(lattice):
         so_far = ahead.pop(start)
-        if abs(so_far) > LARGEST_SCORE and not precise:  # from zero, before precision runs out
+        # A large 32-bit sum has few digits left for small scores, so it starts again from zero.
+        if abs(so_far) > LARGEST_SCORE and not precise:
             ahead = {place: float32(score - so_far) for place, score in ahead.items()}
             so_far = 0.0
         for edge in edges:

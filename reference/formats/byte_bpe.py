@@ -46,7 +46,8 @@ def byte_bpe(
         pre_tokenizers=(Split(pattern), ByteLevel(encoding)),
         model=BpeModel(vocab, ranks, in_rounds=True, looks_up_last=True, whole_words=whole_words),
         decoders=(FromByteLevel(), Utf8("each character")),
-        takes_surrogates=encoding == "latin-1",  # which then refuses them like all beyond it
+        # Latin-1 lets a lone surrogate in, to refuse it like any other character above U+00FF.
+        takes_surrogates=encoding == "latin-1",
     )
 
 

@@ -101,7 +101,10 @@ class HubRepository:
         return True
 
     def _remember_missing(self) -> None:
-        """huggingface_hub notes them in this way too, but not when a mirror has answered."""
+        """Note in the cache which files the repository lacks, so that it loads offline too.
+
+        huggingface_hub writes the same empty files, but not when a mirror of the Hub has answered.
+        """
         if self._snapshot is None or self._snapshot.parent.name != "snapshots":
             return
         missing = self._snapshot.parent.with_name(".no_exist") / self._snapshot.name

@@ -23,10 +23,10 @@ from dataclasses import dataclass
 from ..fork_safety import lazy
 from .alphabet import Alphabet
 
-# A text falls into parts: matches, and the gaps between them. A position's mark says whether…
-STARTS_PART = 1
-IN_MATCH = 2
-EMPTY_MATCH = 4  # …a match of no characters comes just before it
+# A text falls into parts: matches, and the gaps between them. A position's mark has these bits:
+STARTS_PART = 1  # a match or a gap starts here
+IN_MATCH = 2  # the character here is in a match
+EMPTY_MATCH = 4  # a match of no characters comes just before it
 
 
 @dataclass(frozen=True)

@@ -22,7 +22,7 @@ class Locality:
         self._by_classes = cache(self._marks_between)
 
     def marks_between(self, a: str, b: str) -> set[Pair]:
-        """Return the marks that the two can have. There are none unless they are a shield."""
+        """Return the pairs of marks that `a` and `b` can have, or none unless they shield."""
         class_of = self._automaton.alphabet.class_of
         return self._by_classes(class_of(ord(a)), class_of(ord(b)))
 

@@ -60,7 +60,7 @@ class AddedTokens(Stage):
 
     @lazy
     def decoys(self) -> list[tuple[int, str]]:
-        """The length and the pattern of each near miss."""
+        """The length and the pattern of each near miss, such as `ab?c` in the example above."""
         return list(_near_misses(self.by_text)) if self.near_misses else []
 
     @lazy

@@ -124,7 +124,10 @@ def _by_form(text: str, form: Form) -> list[Change]:
 
 
 def _by_map(text: str, stage: Precompiled) -> list[Change]:
-    """The character before takes what a rule drops. If there is none, all that follow slip."""
+    """Where a rule shortens the text, the last new character also takes the dropped ones.
+
+    At the start of a text there is none to take them, so all later offsets come out too early.
+    """
     changes: list[Change] = []
     done = 0
     for start, end, new in (*stage.edits(text), Edit(len(text), len(text), "")):

@@ -90,7 +90,11 @@ class Pipeline:
 
     @lazy
     def for_tracing(self) -> "Pipeline":
-        """The same ids, with the words that the model's file means. See Split.follows_bytes."""
+        """A pipeline with the same ids, whose word ids are also those that the model's file means.
+
+        A few files split at digits after `ByteLevel`. The reader moves that split before it, which
+        changes no id but can change the words, so here it moves back. See Split.follows_bytes.
+        """
         stages = self.pre_tokenizers
         for at, stage in enumerate(stages):
             if isinstance(stage, Split) and stage.follows_bytes:
@@ -167,6 +171,7 @@ class Pipeline:
         return self._rule_from(self.model.prefix_rule(), parse_special)
 
     def _rule_from(self, rule: CutRule | None, parse_special: bool) -> CutRule | None:
+        """Extend the model's rule back to the given text. A None from any stage allows no cut."""
         for pre_tokenizer in reversed(self.pre_tokenizers):
             rule = pre_tokenizer.cut_rule(rule)
         for post_processor in self.post_processors:

@@ -29,6 +29,7 @@ class Segment(NamedTuple):
     origins: Sequence[Span] = ()
     """If traced: for each character, which ones of the given text it came from."""
     opens_text: bool = False
+    """Whether it is at the very start of the given text, where some stages add a prefix."""
     token: Entry | None = None
     """The added token that this is, if it is one. Later stages leave it alone."""
 
@@ -54,6 +55,7 @@ class Segment(NamedTuple):
             edits = list(edits_of(segment.text))
             origins: list[Span] = []
             done = 0
+            # What is added to an emptied text is placed by the last text that had characters.
             last_with_text = segment if segment.text else last_with_text
             for start, end, new in edits if self.origins else ():
                 origin = last_with_text.origin(start, end)

@@ -29,7 +29,7 @@ class Template:
     trim_offsets: bool = False
     """Whether the offsets of `tokenizers` leave out the spaces at a token's ends. Spans don't."""
     add_prefix_space: bool = False
-    """Whether that spares a single space at the start of the first token."""
+    """Whether `trim_offsets` keeps a single space at the start of the first token."""
 
     @classmethod
     def of_bert(cls, opening: Entry, separator: Entry) -> Self:

@@ -49,7 +49,7 @@ class Additions(NamedTuple):
         return self._replace(tokens=tuple(by_piece.values()))
 
     def as_data(self) -> dict[str, Any]:
-        """Stored formats hold this."""
+        """Return it as plain data. Pickles and saved folders hold this, so its form is fixed."""
         return {"tokens": list(map(described, self.tokens)), "eos_token": self.eos_token}
 
     @classmethod

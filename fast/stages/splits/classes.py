@@ -63,7 +63,11 @@ def deepseek(more_symbols: str) -> bytearray:
 
 @cache
 def bert_classes(drops_controls: bool, sets_chinese_apart: bool, is_older: bool) -> bytearray:
-    """For text that these normalizers have yet to see."""
+    """Return BERT's classes, for text on which its normalizers have yet to run.
+
+    A control character that will be dropped counts as a letter, so that it parts no word. A Chinese
+    character that will be set apart counts as a number, each of which is a word.
+    """
     classes = [
         (members("whitespace"), lib.TM_WHITESPACE),
         (_older_punctuation() if is_older else members("punctuation"), lib.TM_OTHER),

@@ -47,7 +47,11 @@ def gather_settings(place: Place, *, needs_class: bool) -> Files:
 
 
 class FolderSettings:
-    """Where a token here has `normalized`, that only says that it is looked for in such text."""
+    """The settings of all the folder's files, as one table.
+
+    The normalizers are not known here. So a token's `normalized` is not yet its normalized text,
+    and only marks it as one that is looked for in normalized text.
+    """
 
     def __init__(self, files: Files) -> None:
         self.files = {name: files[name] for name in FOLDER_FILES if name in files}

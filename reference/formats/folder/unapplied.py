@@ -47,7 +47,8 @@ Found = Iterator[tuple[str, str]]
 
 
 def _named_tokens(pipeline: Pipeline, settings: FolderSettings) -> Found:
-    if settings.class_name == "sapnous":  # which names eight, and numbers none that it lacks
+    # That class names eight tokens, but gives no new id to one that the vocabulary lacks.
+    if settings.class_name == "sapnous":
         return
     known = {*added_tokens_of(pipeline), *user_defined_symbols(pipeline)}
     known.update(token.piece for _, token in settings.tokens)  # a clash has had its own warning

@@ -11,7 +11,10 @@ WITHOUT_EFFECT = "str_rep", "split", "add_prefix_space", "trim_offsets", "use_re
 
 
 def read_decoders(root: Node) -> tuple[decoders.Decoder, ...]:
-    """A stream can give out nothing past a `Fuse`, so one is put in only where it shows."""
+    """The file's `Fuse` is left out unless a later decoder would then give another text.
+
+    It joins all pieces into one, and so makes a stream hold back everything until the text ends.
+    """
     if root.fields.get("decoder") is None:
         return (decoders.JoinWithSpaces(),)
     stages: list[decoders.Decoder] = []

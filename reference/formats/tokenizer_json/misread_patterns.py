@@ -1,4 +1,8 @@
-"""`tokenizers` 1.0.1 has code of its own for some patterns, which does not quite follow three."""
+"""Three patterns that `tokenizers` 1.0.1 does not run as they are written.
+
+It recognizes some well-known patterns, and splits by code of its own for them. It takes two
+variants of cl100k's pattern for cl100k's itself, and errs on three code points under DeepSeek's.
+"""
 
 import warnings
 

@@ -99,7 +99,8 @@ def _bpe_fallback(
     falls_back = node.option("byte_fallback", bool, False) and not byte_level
     as_bytes = _byte_entries(node, vocab, has_affix) if falls_back else []
     piece = node.option("unk_token", str, None)
-    # Where it cannot come up, many files name an unknown piece that they do not have.
+    # With a piece for every byte, nothing is unknown. Many such files name an unknown piece that
+    # they do not have, so there it is ignored.
     if piece is None or (byte_level and not has_affix and vocab.keys() >= set(USED_BY_UTF8)):
         return Fallback(None, as_bytes)
     if piece not in vocab:

@@ -78,7 +78,11 @@ def _after_byte_level(node: Node) -> Split:
 
 
 def check_digits_after_byte_level(root: Node, pieces: Iterable[str]) -> None:
-    """Six bytes are spelled as digits. They can be overlooked if no piece joins them to more."""
+    """Refuse a `Digits` after `ByteLevel` that could not run before it with the same ids.
+
+    `ByteLevel` spells six bytes as `²³¹¼½¾`, which `Digits` takes for digits. The cuts that it
+    makes beside them change no id, unless a piece reaches across one.
+    """
     nodes = root.members("pre_tokenizer", "pretokenizers")
     for node in dropwhile(lambda node: node.type != "ByteLevel", nodes):
         if node.type == "Digits":
@@ -151,7 +155,10 @@ def _split(node: Node) -> Split:
 
 
 def older_punctuation_written_out() -> str:
-    """That is how it is saved, since Oniguruma does not know a character's age."""
+    """Return OLDER_PUNCTUATION as a plain list of characters, as `save` writes it.
+
+    Its own pattern asks for a character's age in Unicode, which Oniguruma does not know.
+    """
     program = split.OLDER_PUNCTUATION.pattern.program
     assert program
     return Pattern.one_of(program.sets[0]).source

@@ -17,7 +17,8 @@ class Ranks(NamedTuple):
     pipeline: Pipeline
     """It takes all text as ordinary, but decodes the special tokens too."""
     stand_ins: Mapping[int, int]
-    """A byte without a rank can still merge. Until then it has one of these ids, which give it."""
+    """The byte for each made-up id. In tiktoken a byte that has no rank can still take part in a
+    merge, so here it needs an id until it has merged."""
 
 
 def read_ranks(pattern: str, ranks: Mapping[bytes, int], special: Mapping[str, int]) -> Ranks:

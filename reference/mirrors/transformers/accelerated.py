@@ -212,9 +212,10 @@ class Accelerated(Backend):
 
 
 def _brief_state(normalizer: Any) -> object:
-    """A character map has 300 KB, and cannot be changed in place. So a trial stands for it.
+    """Return a value that changes if the normalizer does, and is quick to compare in each call.
 
-    That is needed only for one that is put into a `Sequence`, which `assignments` does not see.
+    A character map has 300 KB, so what it makes of a trial text stands for it. That is needed only
+    for a map that is put into a `Sequence`: assignments.py reports the other ways to change one.
     """
     match type(normalizer).__name__:
         case "Precompiled":

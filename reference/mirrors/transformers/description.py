@@ -80,7 +80,7 @@ def read_backend_model(backend: Any, file_type: type[ModelFile]) -> ReadModel:
 
 
 def _check_bpe(node: Node, model: BpeModel, on_bytes: bool) -> None:
-    """No published model is known to fail this."""
+    """Refuse the odd forms of BPE that we cannot run as 0.23 does. No known model has one."""
     affixes = [node.fields.get(key) for key in ("continuing_subword_prefix", "end_of_word_suffix")]
     if [model.prefix, model.suffix] != [affix or "" for affix in affixes]:
         raise node.unsupported("an affix that is not spelled in bytes")
@@ -92,7 +92,10 @@ def _check_bpe(node: Node, model: BpeModel, on_bytes: bool) -> None:
 
 
 def special_tokens_of(backend: Any) -> set[str]:
-    """One that was added again without the flag is still special, which only decoding shows."""
+    """Return the tokens that the backend treats as special.
+
+    One that was added again without that flag stays special, which only decoding shows.
+    """
     root = node_of(decoder=backend.decoder)
     if any(node.fields.get("stop") for node in root.members("decoder", "decoders")):
         raise root.unsupported("a decoder that strips the ends of pieces")  # and may panic here

@@ -95,7 +95,7 @@ class Text(NamedTuple):
     side: int
     type_id: int
     later_type_id: int
-    """In the windows that overflow, which some post-processors overlook."""
+    """Its type in the windows that overflow, to which some post-processors give no type."""
 
 
 class Template(NamedTuple):
@@ -108,7 +108,7 @@ class Template(NamedTuple):
 
 
 def read_template(processor: Any, is_pair: bool, add_special: bool) -> Template:
-    """See what a post-processor does to texts of one token, each with a second window."""
+    """Learn a post-processor's template by trying it on texts of one token and two windows."""
     sides = range(1 + is_pair)
     if processor is None:
         return Template(tuple(Text(side, side, side) for side in sides), 0, False, False, False)

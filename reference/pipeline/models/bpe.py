@@ -53,7 +53,10 @@ class BpeModel(Model):
     suffix: str = ""
     """What a word's last character has after it, such as `</w>`."""
     looks_up_last: bool = False
-    """Whether merging ignores the vocabulary. A piece that it lacks has only the unknown's id."""
+    """Whether the vocabulary is asked only once merging is over, as in GPT-2's own code.
+
+    A piece that it lacks then keeps its spelling, with the unknown piece's id or with none.
+    """
     fuse_unknown: bool = False
     """Whether unknown characters in a row share one unknown piece."""
     whole_words: Collection[str] = ()
@@ -73,7 +76,10 @@ class BpeModel(Model):
 
     @lazy
     def synonyms(self) -> Mapping[str, str]:
-        """To merges that go by id, pieces with the same id are one. The last stands for all."""
+        """Map each piece to the last one with its id, if some pieces share an id.
+
+        Merges that are given as ids cannot tell such pieces apart, so one stands for them all.
+        """
         if not isinstance(self.merges, MergeIds) or len(self._piece_of) == len(self.vocab):
             return {}
         return {piece: self._piece_of[id_] for piece, id_ in self.vocab.items()}

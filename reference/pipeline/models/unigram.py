@@ -43,7 +43,11 @@ class UnigramModel(Model):
 
     @property
     def lacks_unknown(self) -> bool:
-        """If so, a word fails once the best way to any place in it ends in an unknown character."""
+        """Whether the model has no id for unknown text.
+
+        As in `tokenizers`, a word then fails once the best way to any place in it ends in an
+        unknown character, even if the best way through the whole word avoids that.
+        """
         return self.fallback.unknown is not None and self.fallback.unknown.id is None
 
     def tokenize(self, word: str) -> list[Token]:

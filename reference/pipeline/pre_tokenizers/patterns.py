@@ -49,13 +49,13 @@ DEEPSEEK = (
 """The sources of three splits, one after another."""
 UNASSIGNED_KANA = "\u3040\u3097\u3098"
 DEEPSEEK_AS_RUN = (*DEEPSEEK[:2], DEEPSEEK[2].replace(r"\p{S}", r"\p{S}" + UNASSIGNED_KANA))
-"""`tokenizers` 1.0 counts those as symbols there. No real text has them."""
+"""`tokenizers` 1.0 runs the third split as if those kana were symbols. No real text has them."""
 
 BYTE_BPE, SAPNOUS = Pattern(split.GPT2.source, "regex"), Pattern(split.SAPNOUS.source, "regex")
 """Those of the two byte-level sources, which follow the installed `regex`."""
 
 WELL_KNOWN = {pattern.source: pattern for pattern in (GPT2, CL100K, QWEN2, O200K, TEKKEN)}
-"""These mean the same to Oniguruma."""
+"""By their source. Each matches alike in fancy-regex's notation and in Oniguruma's."""
 
 COVERING = (*WELL_KNOWN.values(), TIKTOKEN_R50K, TIKTOKEN_CL100K)
 """These match every part of any text, so each match is a word."""

@@ -138,7 +138,8 @@ WHITESPACE = Split(Pattern(r"\s+"), "Removed")
 WORDS_AND_SYMBOLS = Split(Pattern(r"\w+|[^\w\s]+"), "Removed", invert=True)
 PUNCTUATION = Split(Pattern(r"[\p{P}$+<=>^`|~]"))
 BERT = (WHITESPACE, PUNCTUATION)
-# transformers runs on `tokenizers` 0.2x, which has Unicode 8's punctuation. Two have left it since.
+# transformers runs on `tokenizers` 0.2x, which has Unicode 8's punctuation. U+166D and U+111C9 were
+# punctuation then, but are no longer.
 OLDER_PUNCTUATION = Split(Pattern(r"[[\p{P}&&\p{Age=8.0}]\x{166D}\x{111C9}$+<=>^`|~]"))
 OLDER_BERT = (WHITESPACE, OLDER_PUNCTUATION)
 
@@ -150,7 +151,7 @@ def digits(*, each: bool, version: Version = 18) -> Split:
 
 
 def punctuation(behavior: str) -> Split:
-    """With a behavior that joins, `Punctuation` knows fewer marks."""
+    """In `tokenizers` 1.0, a behavior that joins marks to other text has Unicode 8's marks."""
     if behavior in ("Isolated", "Removed"):
         return Split(PUNCTUATION.pattern, behavior)
     return Split(Pattern.one_of(members("merging_punctuation")), behavior)
