@@ -12,7 +12,9 @@ function drawLines({ columns, slots }, { widths, lines }) {
       let row = slot.row ?? 0;
       while (rows[row]?.some((other) => other.start < end && start < other.end)) row++;
       (rows[row] ??= []).push({ start, end });
-      const bars = slot.bars.map((bar) => drawBar(bar, slot, start, end, columns));
+      const isWhole = start === slot.start && end === slot.end;
+      const hasDetail = isWhole || start === startOfDetail(slot, widths, lines);
+      const bars = slot.bars.map((bar) => drawBar(bar, slot, start, end, columns, hasDetail));
       const drawn = bars.length > 1 ? element("div", "slot", ...bars) : bars[0];
       drawn.style.gridArea = `${row + 2} / ${start - from + 1} / auto / span ${end - start}`;
       line.append(drawn);
@@ -21,8 +23,16 @@ function drawLines({ columns, slots }, { widths, lines }) {
   });
 }
 
+// Of a bar's parts, the widest gets its number, if that fits there. Returns where the part starts.
+function startOfDetail(slot, widths, lines) {
+  const parts = lines.map(([from, to]) => [Math.max(slot.start, from), Math.min(slot.end, to)]);
+  const rooms = parts.map(([start, end]) => sum(widths.slice(start, end)));
+  const widest = Math.max(...rooms);
+  return widest >= slot.detailWidth ? parts[rooms.indexOf(widest)][0] : null;
+}
+
 // A bar that runs over the end of a line is drawn in parts, each open towards the next.
-function drawBar({ label, look, detail }, slot, start, end, columns) {
+function drawBar({ label, look, detail }, slot, start, end, columns, hasDetail) {
   const [opensLeft, opensRight] = [slot.start < start, end < slot.end];
   let text = label;
   if (opensLeft || opensRight) {
@@ -36,7 +46,7 @@ function drawBar({ label, look, detail }, slot, start, end, columns) {
   const bar = element("bdi", `bar ${look}`, text);
   bar.classList.toggle("opens-left", opensLeft);
   bar.classList.toggle("opens-right", opensRight);
-  if (detail && !opensLeft) bar.append(element("small", "", detail));
+  if (detail && hasDetail) bar.append(element("small", "", detail));
   return bar;
 }
 

@@ -38,11 +38,14 @@ function columnWidths(pictures, size, family, isShort) {
     return known.get(text) * at;
   };
   const small = Math.max(size * DETAIL_SIZE, SMALLEST_DETAIL);
-  const barWidth = (bar) => Math.max(width(bar.label, size), width(bar.detail, small)) + size * 0.3 + 5 + GAP;
+  const edges = size * 0.3 + 5 + GAP;
+  const barWidth = (bar) => Math.max(width(bar.label, size), width(bar.detail, small)) + edges;
 
   const widths = pictures[0].columns.map((cell) => Math.max(width(cell, size), isShort ? size * 1.3 : 0) + GAP);
   const slots = pictures.flatMap((picture) => picture.slots).sort((a, b) => a.end - a.start - (b.end - b.start));
-  for (const { start, end, bars } of slots) {
+  for (const slot of slots) {
+    const { start, end, bars } = slot;
+    slot.detailWidth = sum(bars.map((bar) => width(bar.detail, small) + edges));
     const lacking = sum(bars.map(barWidth)) - sum(widths.slice(start, end));
     for (let at = start; lacking > 0 && at < end; at++) widths[at] += lacking / (end - start);
   }

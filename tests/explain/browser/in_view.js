@@ -29,6 +29,11 @@ async () => {
     for (const selector of ["html", "main", ".board", ".why"]) {
       if (one(selector).scrollWidth > one(selector).clientWidth) fault(`${selector} is too wide`);
     }
+    for (const number of document.querySelectorAll(".bar small")) {
+      const range = document.createRange();
+      range.selectNodeContents(number);
+      if (range.getClientRects().length > 1) fault(`${number.textContent} is broken over lines`);
+    }
     isLast = one(".next").getAttribute("aria-disabled") === "true";
     one(".next").click();
   }

@@ -90,6 +90,15 @@ def test_hostile_texts_pieces_and_names_stay_text(opened, model):
     assert page.inner_text(".listing") == str(ids)
 
 
+def test_a_piece_over_several_lines_has_its_number_once(opened):
+    tokenizer = DEMO.with_tokens([piece := "x" * 90])
+    page = opened(fast.explain(tokenizer, piece).to_html())
+    page.set_viewport_size({"width": 390, "height": 844})
+    page.keyboard.press("End")
+    page.locator(".opens-left.opens-right").first.wait_for()
+    assert page.locator(".bar small").all_inner_texts() == [str(DEMO.vocab_size)]
+
+
 def test_arabic_tries_are_read_in_their_order(opened, tmp_path):
     bert = fast.load(tmp_path, **small_model("wordpiece", tmp_path))
     page = opened(fast.explain(bert, "مرح").to_html())
