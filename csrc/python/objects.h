@@ -54,4 +54,7 @@ typedef struct {
 
 text_bytes bytes_of(PyObject *text, tm_encoding encoding);
 
+// `labels` is a tuple with an object for each piece. If it is None, this gives only the count.
+PyObject *list_of_labels(const tm_ids *pieces, PyObject *labels);
+
 #endif

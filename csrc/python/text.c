@@ -3,34 +3,6 @@
 
 enum { FIRST_ROOM = 16 << 10 }; // ids; so that most texts need one allocation
 
-// The labels already exist, so a list of ids costs no new int. They lie all over memory, so a run
-// of them is asked for before any is touched.
-static PyObject *label(const tm_ids *pieces, PyObject *labels) {
-    enum { RUN = 64 };
-    if (labels == Py_None)
-        return PyLong_FromSize_t(pieces->count);
-    PyObject *list = PyList_New(pieces->count), *items[RUN];
-    for (size_t first = 0; list && first < pieces->count; first += RUN) {
-        size_t count = smaller(pieces->count - first, RUN);
-        // Only a hint, so it does no harm if a tuple's items do not follow its header.
-        for (size_t i = first + RUN; i < smaller(first + 2 * RUN, pieces->count); i++)
-            PREFETCH((PyObject **)((PyVarObject *)labels + 1) + pieces->items[i]);
-        for (size_t i = 0; i < count; i++) {
-            items[i] = PyTuple_GetItem(labels, pieces->items[first + i]);
-            if (UNLIKELY(!items[i] || items[i] == Py_None)) {
-                Py_DECREF(list);
-                return PyErr_Format(PyExc_LookupError, "a piece has no id");
-            }
-            PREFETCH_TO_WRITE(items[i]);
-        }
-        for (size_t i = 0; i < count; i++) {
-            Py_INCREF(items[i]);
-            PyList_SetItem(list, first + i, items[i]);
-        }
-    }
-    return list;
-}
-
 static PyObject *encode(PyObject *module, PyObject *const *args, Py_ssize_t count) {
     (void)module;
     if (!has_arguments(count, 6))
@@ -48,7 +20,7 @@ static PyObject *encode(PyObject *module, PyObject *const *args, Py_ssize_t coun
         status = tm_encode(engine, text.bytes, text.length, flags, &pieces);
     take_gil_back(released);
     Py_DECREF(text.owner);
-    PyObject *result = status == TM_OK ? label(&pieces, args[5]) : raise_status(status);
+    PyObject *result = status == TM_OK ? list_of_labels(&pieces, args[5]) : raise_status(status);
     tm_free(pieces.items);
     return result;
 }

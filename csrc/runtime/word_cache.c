@@ -1,7 +1,8 @@
 #include "runtime/word_lookup.h"
 
 enum { LONGEST_CACHED = 255, SHORT_TEXT = 256, SLACK = 16, GROUP = 4 };
-enum { FIRST_LINES = 1 << 10, MOST_LINES = 1 << 18, FIRST_SPILL = 1 << 13, MOST_SPILL = 1 << 22 };
+enum { FIRST_LINES = 1 << 10, LINES_IN_HUGE_PAGE = 1 << 15, MOST_LINES = 1 << 18 };
+enum { FIRST_SPILL = 1 << 13, MOST_SPILL = 1 << 22 };
 
 static void use_lines(word_cache *cache, cache_line *lines, size_t line_count) {
     cache->lines = lines;
@@ -106,32 +107,54 @@ static bool bring_home(const word_cache *cache, struct coming word) {
     return false;
 }
 
-// Doubles the table where it lies, since fresh memory is dear. The first growth reserves room for
-// all the others, which costs nothing until it is touched.
-static tm_status grow_table(word_cache *cache) {
-    cache_line *old = cache->lines, *lines = old;
-    size_t half = cache->line_count;
-    cache->pushed_out = 0;
-    if (half == MOST_LINES || !spend(cache, half * sizeof *old))
-        return TM_OK;
-    if (half == FIRST_LINES && !(lines = allocate_aligned(MOST_LINES * sizeof *old)))
+static void put_again(const word_cache *cache, const cache_line *lines, size_t count) {
+    for (const cache_line *line = lines; line < lines + count; line++)
+        for (int way = 1; way >= 0; way--)
+            if (HALF(line->keys[way], 1))
+                put(cache, hash_of(cache, line->keys[way]),
+                    (entry){line->keys[way], line->values[way]});
+}
+
+// The first table is small, for those who encode a few lines. The second fills a huge page at once,
+// since one page fault costs far less than five hundred. It also reserves room for all later
+// growth, which costs nothing until it is touched.
+static tm_status leave_first_table(word_cache *cache) {
+    cache_line *old = cache->lines, *lines = allocate_aligned(MOST_LINES * sizeof *old);
+    if (!lines)
         return TM_NO_MEMORY;
-    prefer_huge_pages(lines + half, half * sizeof *old);
+    prefer_huge_pages(lines, LINES_IN_HUGE_PAGE * sizeof *lines);
+    use_lines(cache, memset(lines, 0, LINES_IN_HUGE_PAGE * sizeof *lines), LINES_IN_HUGE_PAGE);
+    put_again(cache, old, FIRST_LINES);
+    tm_free(old);
+    return TM_OK;
+}
+
+// Works where the table lies, since fresh memory is dear. A word stays in its group, or moves to
+// the same group of the new half.
+static void double_table(word_cache *cache) {
+    cache_line *lines = cache->lines;
+    size_t half = cache->line_count;
+    prefer_huge_pages(lines + half, half * sizeof *lines);
     use_lines(cache, lines, 2 * half);
-    memset(cache->crowded, 0, half / 8);
     for (size_t first = 0; first < half; first += GROUP) {
         cache_line group[GROUP];
-        memcpy(group, old + first, sizeof group);
+        memcpy(group, lines + first, sizeof group);
         memset(lines + first, 0, sizeof group);
         memset(lines + half + first, 0, sizeof group);
-        for (cache_line *line = group; line < group + GROUP; line++)
-            for (int way = 1; way >= 0; way--)
-                if (HALF(line->keys[way], 1))
-                    put(cache, hash_of(cache, line->keys[way]),
-                        (entry){line->keys[way], line->values[way]});
+        put_again(cache, group, GROUP);
     }
-    if (old != lines)
-        tm_free(old);
+}
+
+static tm_status grow_table(word_cache *cache) {
+    size_t count = cache->line_count;
+    size_t added = count == FIRST_LINES ? LINES_IN_HUGE_PAGE - count : count;
+    cache->pushed_out = 0;
+    if (count == MOST_LINES || !spend(cache, added * sizeof *cache->lines))
+        return TM_OK;
+    memset(cache->crowded, 0, count / 8);
+    if (count == FIRST_LINES)
+        return leave_first_table(cache);
+    double_table(cache);
     return TM_OK;
 }
 
@@ -209,6 +232,16 @@ typedef struct {
     } gaps[MOST_NEW_WORDS + 1];
 } waiting;
 
+// Moves ids towards the start of the output. Most moves are short, and memmove's choice between its
+// ways for each size is often mispredicted. So where `room` allows, a fixed number is moved.
+ALWAYS_INLINE void move_back(uint32_t *to, const uint32_t *from, size_t count, size_t room) {
+    uint32_t block[SLACK];
+    if (LIKELY(count <= SLACK && room >= SLACK))
+        memcpy(to, memcpy(block, from, sizeof block), sizeof block);
+    else
+        memmove(to, from, count * sizeof *to);
+}
+
 // Encodes the waiting words, closes up their gaps, and moves the output's end back to match.
 static tm_status settle(word_cache *cache, waiting *waiting, uint32_t **end) {
     TRY(waiting->encoder.encode(waiting->encoder.context, waiting->words, waiting->word_count));
@@ -221,8 +254,10 @@ static tm_status settle(word_cache *cache, waiting *waiting, uint32_t **end) {
         new_word *word = waiting->gaps[i].word;
         uint32_t *gap_end = waiting->gaps[i].start + word->length;
         size_t following = waiting->gaps[i + 1].start - gap_end;
-        word->ids = memmove(out, word->ids, word->count * sizeof *out);
-        memmove(out += word->count, gap_end, following * sizeof *out);
+        move_back(out, word->ids, word->count, gap_end - out);
+        word->ids = out;
+        out += word->count;
+        move_back(out, gap_end, following, gap_end - out);
         out += following;
     }
     waiting->word_count = waiting->gap_count = 0;

@@ -83,23 +83,27 @@ ALWAYS_INLINE void run_lanes_with(int32_t lowest_key(const lane *), const merges
                                   lane *lanes, size_t count) {
     const pair_table table = merges->table;
     lane *open[LANES];
+    uint32_t places[LANES];
     for (size_t i = 0; i < count; i++)
         open[i] = &lanes[i];
-    for (size_t kept; count; count = kept) {
+    // No step has a branch that depends on the word, which the processor would often mispredict.
+    for (size_t open_count = count, kept; open_count; open_count = kept) {
         kept = 0;
-        for (size_t i = 0; i < count; i++) {
+        for (size_t i = 0; i < open_count; i++) {
             lane *lane = open[i];
             int32_t best = lower_with_answer(lowest_key(lane), lane, &lane->asked[0]);
             best = lower_with_answer(best, lane, &lane->asked[1]);
-            if (best < NO_KEY)
-                merge_at(&table, open[kept++] = lane, (uint32_t)best % LANE_WIDTH);
-            else
-                close_lane(lane);
+            open[kept] = lane, places[kept] = (uint32_t)best % LANE_WIDTH;
+            kept += best < NO_KEY;
         }
+        for (size_t i = 0; i < kept; i++)
+            merge_at(&table, open[i], places[i]);
         for (size_t i = 0; i < kept; i++)
             for (question *asked = open[i]->asked; asked < open[i]->asked + 2; asked++)
                 PREFETCH(asked->slot = slot_of(&table, asked->pair));
     }
+    for (size_t i = 0; i < count; i++)
+        close_lane(&lanes[i]);
 }
 
 #endif
