@@ -17,7 +17,6 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 ROOT = Path(__file__).resolve().parent.parent
-UNOPTIMIZED = {"CFLAGS": "-O0"}
 # transformers itself asks for later versions than our lowest, and torch has no lowest.
 EXTRAS = ["dask", "parquet", "tiktoken"]
 # The README's command imports few of the dependencies. Between them, these tests use all.
@@ -92,11 +91,11 @@ def check_all(keep: Path | None) -> None:
     bare.check(f"{wheel.name}, with no compiler")
 
     for name, target in {"sdist": sdist, "git": f"git+{ROOT.as_uri()}"}.items():
-        built = Environment(name, **UNOPTIMIZED)
+        built = Environment(name)
         built.install("--no-cache-dir", target)
         built.check(name)
 
-    old = Environment("lowest", **UNOPTIMIZED)
+    old = Environment("lowest")
     old.install(*lowest_versions(), "hypothesis", "pandas", "pytest")
     old.install("--no-cache-dir", "--no-build-isolation", sdist)
     old.check("sdist, with the lowest versions")
