@@ -1,6 +1,5 @@
 """Running tasks on threads, with only a few under way at a time."""
 
-import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
@@ -42,7 +41,3 @@ def run_in_order(tasks: Iterable[Task[Value]], pool: Executor, threads: int) -> 
             yield future.result()
     while waiting:
         yield waiting.popleft()[0].result()
-
-
-def usable_cpus() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

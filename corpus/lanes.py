@@ -15,11 +15,12 @@ from tempfile import TemporaryDirectory
 from threading import Event
 from typing import NamedTuple
 
+from ..reference.cpus import usable_cpus
 from . import sizes
 from .documents import Parser
 from .encoding import Encoder
 from .formats import PARQUET, Format
-from .in_order import run_in_order, thread_pool, usable_cpus
+from .in_order import run_in_order, thread_pool
 from .inputs import Input
 from .job import Job
 from .parquet import ParquetTable

@@ -12,12 +12,13 @@ from pathlib import Path
 import numpy as np
 
 from ..reference.bulk import PackedTexts
+from ..reference.cpus import usable_cpus
 from ..reference.engine import Engine
 from ..reference.formats.model_file import PathLike
 from ..reference.training.trainer import Trainer, WordCounts
 from .chunks import Chunker
 from .documents import Parser
-from .in_order import run_in_order, thread_pool, usable_cpus
+from .in_order import run_in_order, thread_pool
 from .inputs import find_inputs
 from .options import InputOptions
 from .results import Result

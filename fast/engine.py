@@ -3,12 +3,12 @@
 When a call fails, the reference's own code raises the error, so that it is the same to the letter.
 """
 
-import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 from ..reference.batch import Batch
+from ..reference.cpus import usable_cpus
 from ..reference.fork_safety import NO_FORK, lazy
 from ..reference.pipeline import Entry, Pipeline, Segment, Span
 from ..reference.pipeline.pre_tokenizers import pre_tokenize
@@ -167,7 +167,7 @@ class CEngine(CDecoding):
         with NO_FORK:
             import numpy as np
 
-        threads = min(int(threads or _usable_cpus()), len(texts))
+        threads = min(int(threads or usable_cpus()), len(texts))
         offsets = np.zeros(len(texts) + 1, np.int64)
         out, ends = ffi.new("tm_ids *"), Handle(ffi.from_buffer("int64_t[]", offsets[1:]))
         try:
@@ -222,7 +222,3 @@ class CEngine(CDecoding):
 
 def _flags(parse_special: bool, add_special: bool) -> int:
     return int(bool(parse_special) * lib.TM_PARSE_SPECIAL | bool(add_special) * lib.TM_ADD_SPECIAL)
-
-
-def _usable_cpus() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

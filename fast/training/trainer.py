@@ -8,9 +8,10 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 
 from ...corpus import sizes
-from ...corpus.in_order import Task, run_in_order, thread_pool, usable_cpus
+from ...corpus.in_order import Task, run_in_order, thread_pool
 from ...reference.algorithms.train_unigram import Scores
 from ...reference.bulk import PackedTexts, Scanner
+from ...reference.cpus import usable_cpus
 from ...reference.fork_safety import lazy
 from ...reference.pipeline.cutting import CutRule
 from ...reference.training.trainer import Trainer, each_text

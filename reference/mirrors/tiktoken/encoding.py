@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from array import array
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
@@ -10,6 +9,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 from ...algorithms.byte_alphabet import spell
 from ...algorithms.merge_singly import merge_singly
+from ...cpus import usable_cpus
 from ...engine import Engine
 from ...fork_safety import NO_FORK, lazy
 from ...pipeline.models import RankedBpeModel
@@ -301,5 +301,5 @@ def _as_bytes(text_or_bytes: str | bytes) -> bytes:
 def _checked_threads(threads: int | None) -> int:
     if threads is not None and threads < 1:
         raise ValueError(f"num_threads must be at least 1, not {threads}")
-    cpus = os.cpu_count() or 1
+    cpus = usable_cpus()
     return min(threads or cpus, cpus)
