@@ -1,0 +1,63 @@
+#!/usr/bin/env bash
+# Cross-compile the core for Windows on x86-64, and run pytest on a Windows Python under Wine.
+# Usage: test_on_windows.sh SCRATCH_FOLDER [PYTEST_ARGUMENTS...]
+# Without arguments for pytest it runs a short selection. It changes nothing but the folder.
+set -euo pipefail
+work=$(realpath -m "${1:?name a scratch folder}")
+shift
+root=$work/python site=$work/python/Lib/site-packages compiler=x86_64-w64-mingw32-gcc
+cd "$(dirname "$0")/.."
+
+need() {
+    command -v "$1" >/dev/null || { echo "$0 needs $1: $2" >&2 && exit 2; }
+}
+need wine "install Debian's wine and wine64"
+need $compiler "install Debian's gcc-mingw-w64-x86-64"
+need micromamba "it fetches conda-forge's Python for Windows"
+need uv "pip install uv cffi setuptools"
+
+# Wine 8's own C library lacks functions that numpy calls, so Python's copy of Microsoft's is used.
+export WINEPREFIX=$work/wine WINEDEBUG=-all WINEDLLOVERRIDES="ucrtbase=n,b;mscoree,mshtml,winedbg.exe="
+# Without cached bytecode, each start of the command takes many seconds.
+unset PYTHONPATH PYTHONDONTWRITEBYTECODE
+export PYTHONPYCACHEPREFIX=Z:$work/bytecode
+
+if [ ! -e "$work/ready" ]; then
+    rm -rf "$root"
+    micromamba create -qy -r "$work/mamba" -p "$root" --platform win-64 \
+        --override-channels -c conda-forge python=3.12 >/dev/null
+    rm -rf "$root/lib" # Wine would take it for Lib
+    rm "$root/DLLs/_wmi.pyd" # it crashes Wine 8, and `platform` does without it
+    # Rust's library asks this file for random bytes, and Wine 8 does not have it.
+    $compiler -shared -o "$root/bcryptprimitives.dll" -x c - <<'END'
+#include <windows.h>
+#include <ntsecapi.h>
+BOOL ProcessPrng(BYTE *bytes, SIZE_T count) { return RtlGenRandom(bytes, count); }
+END
+    wine wineboot --init 2>/dev/null
+    wine winecfg -v win10
+    touch "$work/ready"
+fi
+
+# From a copy, because a build leaves files in its folder.
+rm -rf "$work/source"
+mkdir "$work/source"
+cp -r cli conformance corpus explain fast reference setup.* pyproject.toml README.md "$work/source"
+TOKENMIRROR_NO_C=1 uv build -q --wheel "$work/source"
+uv pip install -q --target "$site" --python-platform windows --python-version 3.12 \
+    --reinstall-package tokenmirror "$work"/source/dist/*.whl \
+    cloudpickle hypothesis pyarrow pytest tiktoken tokenizers
+
+if [ ! -e "$work/_core.pyd" ] || [ -n "$(find csrc -type f -newer "$work/_core.pyd")" ]; then
+    options=$(python -c "import runpy; print(*runpy.run_path('csrc/build.py')['GCC_OPTIONS'])")
+    python -c "import runpy; runpy.run_path('csrc/build.py')['ffi'].emit_c_code('$work/glue.c')"
+    # On Windows, GCC does not align the stack for the AVX registers that it keeps there.
+    $compiler $options -Wa,-muse-unaligned-vector-move -Werror -shared -Icsrc -Icsrc/include \
+        -isystem "$root/include" "$work/glue.c" $(find csrc -name "*.c") "$root/python3.dll" \
+        -static-libgcc -o "$work/_core.pyd"
+fi
+cp "$work/_core.pyd" "$site/tokenmirror/fast"
+
+[ $# -gt 0 ] || set -- tests/test_golden.py -k "fast and demo"
+# Through pipes, because Wine cannot hand every kind of Unix file to a Windows program.
+: | wine "$root/python.exe" -m pytest -p no:cacheprovider "$@" 2>&1 | cat
