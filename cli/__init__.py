@@ -13,6 +13,7 @@ from .compare import compare
 from .decode import decode
 from .encode import count, encode
 from .explain import explain
+from .system import is_broken_pipe, prepare_output
 from .terminal import describe, note
 from .tokenize import tokenize
 from .train import train
@@ -57,14 +58,15 @@ def main() -> None:
     if sys.stdout is None:
         note("error: standard output is closed")
         sys.exit(MISTAKE)
+    prepare_output()
     try:
-        status = app(prog_name="tokenmirror", standalone_mode=False)
+        # On Windows, typer would replace *, ~ and %NAME% even in a text that is to be encoded.
+        status = app(prog_name="tokenmirror", standalone_mode=False, windows_expand_args=False)
         sys.stdout.flush()
-    except BrokenPipeError:  # as after `| head`
-        _abandon_output()
-        status = 1
     except (ValueError, LookupError, OSError, ImportError, MemoryError) as error:
         _abandon_output()
+        if is_broken_pipe(error):  # as after `| head`
+            sys.exit(1)
         note(f"error: {describe(error)}")
         status = MISTAKE
     except Exception as error:

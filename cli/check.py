@@ -12,6 +12,7 @@ from . import options
 from .loading import Loading, with_loading_flags
 from .output_file import STANDARD_OUTPUT, check_writable, save
 from .search_progress import search_progress
+from .system import ENDING_SIGNALS
 from .terminal import note
 
 if TYPE_CHECKING:
@@ -120,7 +121,7 @@ def check(
     )
     outputs = {"--json": json_file, "--junit": junit_file, "--write-baseline": write_baseline}
     _check_outputs({flag: path for flag, path in outputs.items() if path}, settings)
-    for ending in signal.SIGTERM, signal.SIGHUP:  # which would leave a hung candidate running
+    for ending in ENDING_SIGNALS:  # which would leave a hung candidate running
         if signal.getsignal(ending) == signal.SIG_DFL:
             signal.signal(ending, signal.default_int_handler)
     with search_progress(settings.time_limit, settings.input_limit) as progress:

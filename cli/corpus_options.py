@@ -9,6 +9,7 @@ from typing import Annotated
 
 import typer
 
+from .system import END_OF_INPUT, with_wildcards_expanded
 from .terminal import note
 
 ESCAPE = re.compile(r"\\(?:[nrtf0\\]|x[0-9a-fA-F]{2}|u[0-9a-fA-F]{4})")
@@ -37,6 +38,10 @@ OnErrorOption = Annotated[OnError, typer.Option(help="What a bad record does.")]
 ThreadsOption = Annotated[int | None, typer.Option(metavar="N", help="Default: one for each CPU.")]
 
 
+def input_names(inputs: list[str] | None) -> list[str]:
+    return with_wildcards_expanded(inputs) if inputs else ["-"]
+
+
 def unescaped(separator: str | None) -> str | None:
     return separator and ESCAPE.sub(
         lambda found: found[0].encode().decode("unicode_escape"), separator
@@ -48,7 +53,7 @@ def progress_bar(inputs: list[str]) -> Iterator[Callable[[int, int | None], None
     """Show one on a terminal, unless the input is being typed there."""
     is_typed = "-" in inputs and sys.stdin is not None and sys.stdin.isatty()
     if is_typed:
-        note("reading standard input; end it with Ctrl-D")
+        note(f"reading standard input; end it with {END_OF_INPUT}")
     if is_typed or not sys.stderr.isatty():
         yield None
         return

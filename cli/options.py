@@ -13,6 +13,7 @@ import typer
 from .. import reference
 from ..reference.kinds import KINDS
 from .loading import Loading
+from .system import END_OF_INPUT
 from .terminal import note
 
 DEMO = "demo-bpe"
@@ -108,7 +109,7 @@ def read_input(argument: str | None, file: Path | None, encoding: str) -> str:
     if from_stdin and sys.stdin is None:
         raise ValueError("standard input is closed; give the input as an argument or with --file")
     if from_stdin and sys.stdin.isatty():
-        note("reading standard input; end it with Ctrl-D")
+        note(f"reading standard input; end it with {END_OF_INPUT}")
     data = sys.stdin.buffer.read() if from_stdin or file is None else file.read_bytes()
     try:
         return data.decode(encoding).removeprefix("\ufeff")

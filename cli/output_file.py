@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from ..reference.formats.model_file import PathLike, write_text
+from .system import is_broken_pipe
 
 STANDARD_OUTPUT = Path("-")
 
@@ -33,7 +34,7 @@ def save(path: Path, text: str) -> None:
             path.write_bytes(text.encode())
         else:
             write_text(path.resolve(), text)
-    except BrokenPipeError:
-        raise
     except OSError as error:
+        if is_broken_pipe(error):
+            raise
         raise ValueError(f"cannot write {path}: {error.strerror}") from None

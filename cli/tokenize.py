@@ -56,7 +56,7 @@ def tokenize(
     loading: Loading,
 ) -> None:
     """Tokenize a corpus into numpy or Megatron files. By default each file is one document."""
-    inputs = inputs or ["-"]
+    inputs = corpus_options.input_names(inputs)
     with (
         options.tokenizer_for(model, kind, corrected, loading) as tokenizer,
         corpus_options.progress_bar(inputs) as progress,

@@ -56,7 +56,7 @@ def train(
     from ..corpus.word_counts import count_words
     from ..reference.storage.saving import replace_files
 
-    inputs = inputs or ["-"]
+    inputs = corpus_options.input_names(inputs)
     reading = InputOptions(lines, corpus_options.unescaped(separator), field, encoding)
     outputs = _files_to_write(folder)
     trainer = _trainer_class()(vocab_size, algorithm.value, special_tokens or (), like, threads)

@@ -1,6 +1,7 @@
 """The folder in which a run works. Only one run at a time can hold it."""
 
 import errno
+import sys
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -11,6 +12,7 @@ from filelock import FileLock, Timeout
 LOCK = "tokenmirror.lock"
 """Also the sign that the folder is ours."""
 NO_LOCKS_HERE = (errno.ENOLCK, errno.EOPNOTSUPP)
+IS_WINDOWS = sys.platform == "win32"
 
 
 @contextmanager
@@ -19,6 +21,7 @@ def holding(folder: Path, prefix: Path) -> Iterator[None]:
 
     The lock's file is the last thing that a run touches, and goes while it is still locked. A rival
     that had opened it by then locks a file that has no name, and filelock counts that as a failure.
+    Windows removes no file that is open, so there it goes afterwards, unless a rival has opened it.
     """
     _check_is_ours(folder)
     folder.parent.mkdir(parents=True, exist_ok=True)
@@ -27,17 +30,24 @@ def holding(folder: Path, prefix: Path) -> Iterator[None]:
             try:
                 yield
             finally:
-                if _names_in(folder) == {LOCK}:
-                    with suppress(OSError):  # Windows refuses, and there filelock removes it
-                        (folder / LOCK).unlink()
+                _remove_a_lone_lock(folder)
     finally:
+        if IS_WINDOWS:
+            _remove_a_lone_lock(folder)
         with suppress(OSError):  # it is not empty, or is a rival's by now
             folder.rmdir()
 
 
+def _remove_a_lone_lock(folder: Path) -> None:
+    with suppress(OSError):
+        if _names_in(folder) == {LOCK}:
+            (folder / LOCK).unlink()
+
+
 @contextmanager
 def _locked(folder: Path, prefix: Path) -> Iterator[None]:
-    lock = FileLock(folder / LOCK, timeout=0)
+    # On Windows, filelock would remove the file even from a folder that still holds shards.
+    lock = FileLock(folder / LOCK, timeout=0, preserve_lock_file=IS_WINDOWS)
     try:
         folder.mkdir(exist_ok=True)
         lock.acquire()

@@ -6,12 +6,13 @@ from typing import Any
 from ..cases import Call
 from ..clock import Clock
 from ..judge import SPAN_UNITS
-from .child import Child, Program
+from .child import Child
 from .protocol import (
     Answer,
     CandidateError,
     Failure,
     Message,
+    Program,
     Request,
     answer_to,
     line_of,

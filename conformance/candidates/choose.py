@@ -7,14 +7,14 @@ from functools import partial, reduce
 from importlib import import_module, metadata
 from pathlib import Path
 
+from ...reference.storage.source import Source
 from ..judge import Judge
 from .candidate import Candidate
-from .child import Program
 from .host import Calls, calls_of, serve
 from .llama_cpp import LLAMA_CPP, gguf_file, llama_cpp
 from .peer_models import peers_for
 from .peers import PEERS, Flags
-from .protocol import VERSION, CandidateError
+from .protocol import VERSION, CandidateError, Program
 
 CHOICES = f"fast, {', '.join(PEERS)}, llama.cpp:FILE, py:MODULE:NAME and cmd:PROGRAM ARGS"
 # A silent program has most often forgotten to flush. Python is most often importing torch.
@@ -39,8 +39,12 @@ def _program(against: object, judge: Judge) -> Program:
 
 
 def _command(line: str) -> list[str]:
+    reader = shlex.shlex(line, posix=True)
+    reader.whitespace_split, reader.commenters = True, ""
+    if sys.platform == "win32":
+        reader.escape = ""  # there a backslash parts the names in a path
     try:
-        words = shlex.split(line)
+        words = list(reader)
     except ValueError as error:
         raise CandidateError(f"cannot read the command {line!r}: {error}") from None
     if not words:
@@ -52,7 +56,7 @@ def _set_up(against: object, judge: Judge) -> Callable[[], Calls]:
     if not isinstance(against, str):
         return partial(calls_of, against)
     if against == "fast":
-        return partial(_fast, judge)
+        return partial(_fast, judge.source, judge.flags)
     if against.startswith("py:"):
         module, _, name = against.removeprefix("py:").rpartition(":")
         if not module or not name:
@@ -71,15 +75,15 @@ def _set_up(against: object, judge: Judge) -> Callable[[], Calls]:
     return partial(peers[against], flags)
 
 
-def _fast(judge: Judge) -> Calls:
+def _fast(source: Source, flags: dict[str, bool]) -> Calls:
     from ... import fast
 
-    tokenizer = fast.Tokenizer(*judge.source)
+    tokenizer = fast.Tokenizer(*source)
     return Calls(
-        lambda text: tokenizer.encode(text, **judge.flags),
+        lambda text: tokenizer.encode(text, **flags),
         tokenizer.decode,
         f"tokenmirror.fast {metadata.version('tokenmirror')}",
-        lambda text: tokenizer.spans(text, **judge.flags),
+        lambda text: tokenizer.spans(text, **flags),
     )
 
 

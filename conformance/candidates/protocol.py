@@ -1,14 +1,19 @@
 """The messages between the kit and a candidate: one JSON object a line. See docs/protocol.md."""
 
 import json
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import chain
-from typing import Any, Literal, NamedTuple
+from typing import Any, BinaryIO, Literal, NamedTuple
 
 from ...reference.pipeline import Span
 from ..cases import Call
 
 VERSION = 1
+
+Serve = Callable[[BinaryIO, BinaryIO], None]
+Program = Sequence[str] | Serve
+"""A command line, or a function to run in a child, which gets the requests and the replies."""
 
 Message = dict[str, Any]
 Value = list[int] | str | list[Span]

@@ -1,9 +1,11 @@
 import json
 import os
 import re
+import subprocess
 
 import pytest
-from command import on_terminal, run
+from command import COMMAND, on_terminal, run
+from systems import windows_lacks
 
 pytestmark = pytest.mark.no_sanitizer
 
@@ -46,6 +48,7 @@ def test_kind_and_corrected_reach_the_tokenizer():
     assert json.loads(run("decode", "--json", stdin=ids).stdout) == {"text": "é"}
 
 
+@windows_lacks("openpty")
 def test_a_terminal_shows_coloured_pieces_above_their_ids():
     shown = on_terminal("encode", "[b]" + "~" * 12, *DEMO)
     assert len(set(re.findall(r"\x1b\[30;\d+m", shown))) > 1
@@ -54,6 +57,7 @@ def test_a_terminal_shows_coloured_pieces_above_their_ids():
     assert (len(lines), lines[-1]) == (5, ["15", "tokens"])
 
 
+@windows_lacks("openpty")
 def test_decoded_text_cannot_command_a_terminal():
     assert on_terminal("decode", *b"\x1b[2J", *DEMO).strip() == r"\x1b[2J"
 
@@ -84,11 +88,13 @@ def test_a_mistake_gets_one_line(args, stdin, cause):
     assert (result.returncode, result.stdout) == (2, b"")
 
 
+@windows_lacks("preexec_fn")
 def test_a_closed_standard_input_is_named():
     result = run("encode", stdin=None, preexec_fn=lambda: os.close(0))
     assert (result.returncode, b"standard input is closed" in result.stderr) == (2, True)
 
 
+@windows_lacks("preexec_fn")
 def test_a_closed_standard_output_is_named():
     result = run("encode", "a", preexec_fn=lambda: os.close(1))
     assert (result.returncode, b"standard output is closed" in result.stderr) == (2, True)
@@ -96,3 +102,22 @@ def test_a_closed_standard_output_is_named():
 
 def test_a_text_may_start_with_a_dash():
     assert run("encode", "--", "-5").stdout == b"45 53\n"
+
+
+@pytest.mark.parametrize("text", ["*", "~", "%PATH% $PATH"])
+def test_a_text_is_not_expanded_as_a_shell_would(text):
+    assert run("decode", stdin=run("encode", text).stdout).stdout == text.encode()
+
+
+def test_a_pipe_gets_utf_8_and_line_feeds():
+    result = run("encode", "--file", "雨.txt")
+    assert result.stderr.endswith("雨.txt: No such file or directory\n".encode())
+
+
+def test_a_reader_that_has_gone_ends_the_command_quietly():
+    pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
+    with subprocess.Popen([*COMMAND, "encode", *DEMO], **pipes) as process:
+        process.stdout.close()
+        process.stdin.write(b"so on " * 9999)
+        process.stdin.close()
+        assert (process.stderr.read(), process.wait()) == (b"", 1)

@@ -3,16 +3,15 @@
 import gzip
 import json
 import os
-import pty
-import resource
 import subprocess
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
 import pytest
-from command import COMMAND, run
+from command import COMMAND, all_shown_on, run
 from corpus_files import TOK, bytes_of, rows_of
+from systems import IS_WINDOWS, windows_lacks
 
 from tokenmirror import fast
 
@@ -26,7 +25,7 @@ def earlier(tmp_path, monkeypatch):
     """The output of an earlier run."""
     monkeypatch.chdir(tmp_path)
     Path("old").write_text("the earlier text")
-    Path("new").write_text("a new\ntext")
+    Path("new").write_bytes(b"a new\ntext")
     fast.tokenize_files(TOK, "old", "out")
     return bytes_of("out")
 
@@ -45,24 +44,38 @@ def test_gzipped_standard_input_with_a_separator():
     assert b"skipped standard input, line 4: not utf-8" in result.stderr
 
 
+def test_wildcards_are_expanded_where_no_shell_does_it():
+    for name in "[b].txt", "[a].txt", "a.txt":
+        Path(name).write_text(name)
+    result = run(*TOKENIZE, "[?].txt", "ne*")
+    if IS_WINDOWS:
+        assert rows_of("out") == list(map(TOK.encode, ["[a].txt", "[b].txt", "a new\ntext"]))
+    else:
+        assert b"[?].txt: No such file" in result.stderr
+
+
 def test_the_escapes_of_a_separator():
     run(*TOKENIZE, "--separator", r"\r\n\x1e\u2029\\n\q", stdin="a\r\n\x1e\u2029\\n\\qb".encode())
     assert rows_of("out") == [TOK.encode("a"), TOK.encode("b")]
 
 
+@windows_lacks("openpty")
 def test_a_terminal_gets_a_progress_bar():
-    ours, theirs = pty.openpty()
+    ours, theirs = os.openpty()
     environment = os.environ | {"TERM": "xterm"}
     command = [*COMMAND, *TOKENIZE, "--lines", "new"]
-    printed = subprocess.check_output(command, stderr=theirs, env=environment)
-    os.close(theirs)
-    assert b"10/10 bytes" in os.read(ours, 1 << 16)
-    os.close(ours)
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=theirs, env=environment) as child:
+        os.close(theirs)
+        assert b"10/10 bytes" in all_shown_on(ours)
+        printed = child.stdout.read()
     ids = TOK.count("a new") + TOK.count("text")
     assert printed == f"out.ids.npy: documents 2, ids {ids}, skipped 0\n".encode()
 
 
+@windows_lacks("limits on a file's size")
 def test_a_write_that_fails_leaves_the_earlier_output(earlier, format):
+    import resource
+
     def limit_files():
         resource.setrlimit(resource.RLIMIT_FSIZE, (4096, 4096))
 
@@ -82,7 +95,7 @@ def test_a_kill_leaves_the_earlier_output_and_a_second_run_is_refused_until_then
         with pytest.raises(ValueError, match="another run is writing"):
             fast.tokenize_files(TOK, "new", "out")
         process.kill()
-        with suppress(BrokenPipeError):
+        with suppress(OSError):
             process.stdin.close()
     assert bytes_of("out") == earlier
     header = draft if format == "npy" else draft.with_name("idx")
@@ -94,6 +107,7 @@ def test_a_kill_leaves_the_earlier_output_and_a_second_run_is_refused_until_then
 
 @pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
 @pytest.mark.parametrize("earlier_format", ["npy", "megatron"])
+@windows_lacks("fork")
 def test_a_kill_between_any_two_renames_loses_nothing(earlier_format, format):
     fast.tokenize_files(TOK, "old", "out", format=earlier_format)
     fast.tokenize_files(TOK, "new", "other", lines=True, format=format)
@@ -134,6 +148,7 @@ def test_piped_json_lines_without_a_field_get_a_warning():
     assert result.stdout.startswith(b"out.bin: documents 1")
 
 
+@windows_lacks("links that any user may make")
 def test_a_link_to_itself_is_one_line_and_status_2():
     Path("loop").symlink_to("loop")
     result = run(*TOKENIZE, "loop")

@@ -2,16 +2,16 @@
 
 import json
 import os
-import pty
+import shlex
 import signal
 import subprocess
 import sys
-from contextlib import suppress
 from xml.etree import ElementTree
 
 import pytest
-from command import COMMAND, run
+from command import COMMAND, all_shown_on, run
 from kit import write_model
+from systems import IS_WINDOWS, windows_lacks
 
 from tokenmirror.cli import main
 
@@ -86,8 +86,11 @@ def test_a_mismatch_gives_status_1_both_files_and_a_line_that_reproduces_it(fold
     assert b"candidate  (no ids)" in done.stdout
     assert entry["reproduce"] in done.stdout.decode()
 
-    line = f'tokenmirror() {{ "$0" -m tokenmirror.cli "$@"; }}; {entry["reproduce"]}'
-    again = subprocess.run(["bash", "-c", line, sys.executable], capture_output=True)
+    if IS_WINDOWS:
+        again = run(*shlex.split(entry["reproduce"])[1:])
+    else:
+        line = f'tokenmirror() {{ "$0" -m tokenmirror.cli "$@"; }}; {entry["reproduce"]}'
+        again = subprocess.run(["bash", "-c", line, sys.executable], capture_output=True)
     assert again.returncode == 1
     assert again.stdout.splitlines()[:7] == done.stdout.splitlines()[:7]
 
@@ -148,6 +151,7 @@ def test_a_check_that_cannot_be_run_gives_status_2_and_one_line(folder, check_he
 
 
 @pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGTERM], ids=["Ctrl-C", "kill"])
+@windows_lacks("signals from one process to another")
 def test_an_interrupted_check_still_reports(folder, ending):
     (folder / "tab.txt").write_text("a\tb")
     done = check(
@@ -162,17 +166,13 @@ def test_an_interrupted_check_still_reports(folder, ending):
     assert not (folder / "b.json").exists()
 
 
+@windows_lacks("openpty")
 def test_progress_shows_on_a_terminal_and_stays_out_of_the_report():
-    ours, theirs = pty.openpty()
+    ours, theirs = os.openpty()
     command = [*COMMAND, "check", "--model", "demo-bpe", *map(str, QUICK)]
     environment = os.environ | {"TERM": "xterm", "COLUMNS": "100"}
-    shown = b""
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=theirs, env=environment) as child:
         os.close(theirs)
-        with suppress(OSError):  # how Linux reports that the other end has closed
-            while chunk := os.read(ours, 4096):
-                shown += chunk
-        report = child.stdout.read()
-    os.close(ours)
+        shown, report = all_shown_on(ours), child.stdout.read()
     assert b"compared, 0 found; trying" in shown
     assert (b"conforms" in report, b"\x1b" in report) == (True, False)

@@ -3,15 +3,17 @@
 import gc
 import json
 import os
-import signal
 import subprocess
 import sys
+import threading
 import time
 from types import SimpleNamespace
 
 import numpy as np
 import pytest
+from filelock import FileLock
 from kit import byte_program, found, search, utf8, write_model
+from systems import IS_WINDOWS, kill_this_process, windows_lacks
 
 from tokenmirror import reference
 from tokenmirror.conformance import assert_conforms
@@ -53,7 +55,7 @@ def test_the_greeting_says_what_the_judge_is(model):
     [
         ("reports an error", "raises", "no digits, please"),
         ("exits", "dies", "exit status 1: Error: index out of range"),
-        ("crashes", "dies", "signal 9"),
+        ("crashes", "dies", "exit status 15" if IS_WINDOWS else "signal 9"),
         ("hangs", "hangs", "no reply in"),
         ("prints", "garbles", "not a JSON object in UTF-8: 'debugging'"),
         ("sends strings", "garbles", '"ids" is not a list of integers'),
@@ -86,7 +88,7 @@ def panic():
         (panic, "raises"),
         (sys.exit, "raises"),
         (lambda: os._exit(0), "dies"),
-        (lambda: os.kill(os.getpid(), signal.SIGKILL), "dies"),
+        (kill_this_process, "dies"),
     ],
     ids=["exception", "panic", "sys.exit", "exit", "signal"],
 )
@@ -117,25 +119,41 @@ def test_a_hang_is_not_shrunk_to_a_text_that_is_only_slow(model):
     assert found(search(port, model, only="bb", timeout=0.6)) == [("encode", "hangs", "bb")]
 
 
-def test_a_hung_candidate_is_ended_with_what_it_started(model):
-    ours, theirs = os.pipe()
+def test_a_hung_candidate_is_ended_with_what_it_started(model, tmp_path, monkeypatch):
+    """The grandchild holds a lock for as long as it lives."""
+    monkeypatch.setattr("tokenmirror.conformance.candidates.candidate.WARM_UP_PATIENCE", 60)
+    lock = str(tmp_path / "lock")
+    holder = (
+        "import filelock, sys, time\n"
+        "with filelock.FileLock(sys.argv[1]): print(flush=True); time.sleep(600)"
+    )
 
     def hang(text):
-        if text != "a":
-            subprocess.Popen([sys.executable, "-c", "import time; time.sleep(60)"], stdout=theirs)
+        if text == "a":  # the warm-up, which may take its time
+            command = [sys.executable, "-c", holder, lock]
+            assert subprocess.Popen(command, stdout=subprocess.PIPE).stdout.readline()
+            (tmp_path / "was held").touch()
+        else:
             time.sleep(60)
         return utf8(text)
 
     assert found(search(hang, model, only="", timeout=0.3)) == [("encode", "hangs", "")]
-    os.close(theirs)
-    os.set_blocking(ours, False)
-    for _ in range(100):  # the pipe ends when the last process that holds it does
-        try:
-            assert os.read(ours, 1) == b""
-            return os.close(ours)
-        except BlockingIOError:
-            time.sleep(0.1)
-    pytest.fail("a process is still running")
+    with FileLock(lock, timeout=30):
+        assert (tmp_path / "was held").exists()
+
+
+def test_a_candidate_that_cannot_be_pickled_needs_a_fork(model):
+    lock = threading.Lock()
+
+    def port(text):
+        with lock:
+            return utf8(text)
+
+    if IS_WINDOWS:
+        with pytest.raises(ValueError, match="name it as py:MODULE:NAME"):
+            assert_conforms(port, model, only="a")
+    else:
+        assert search(port, model, only="a").conforms
 
 
 @pytest.mark.parametrize(
@@ -172,6 +190,7 @@ def test_what_a_python_candidate_prints_does_not_reach_the_protocol(model, capfd
     assert capfd.readouterr() == ("", "")
 
 
+@windows_lacks("fork")
 def test_the_fork_leaves_the_callers_garbage_alone(model, tmp_path):
     class Litter:
         def __del__(self):

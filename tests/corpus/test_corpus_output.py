@@ -3,7 +3,7 @@
 import errno
 import json
 import multiprocessing
-import os
+import time
 from itertools import chain
 from pathlib import Path
 
@@ -12,6 +12,7 @@ import pytest
 from corpus_files import TOK, bytes_of, encoded, json_lines
 from effort import THOROUGH
 from scenarios import ROOT
+from systems import IS_WINDOWS, windows_lacks
 
 from tokenmirror import fast
 from tokenmirror.corpus.writers import MegatronWriter
@@ -90,6 +91,7 @@ def test_another_format_replaces_the_earlier_output_but_no_other_programs_files(
         fast.tokenize_files(TOK, "out.bin", "out", format="megatron")
 
 
+@windows_lacks("flock")
 def test_a_file_system_with_no_locks_gets_a_warning(tokenize, monkeypatch):
     def refuse(*_):
         raise OSError(errno.ENOLCK, "No locks available")
@@ -114,7 +116,7 @@ def race(racer, barrier, errors, refusals):
             except Exception as error:
                 if str(error) == f"another run is writing {Path('race/out').resolve()}":
                     refusals[racer] += 1
-                    os.sched_yield()
+                    time.sleep(0)
                     continue
                 errors.put(repr(error))
             break
@@ -128,7 +130,7 @@ def test_racing_runs_leave_one_runs_whole_output():
         Path(f"in{racer}").write_text(f"racer {racer}\n" * (racer + 1))
         run_as(racer, f"alone{racer}")
     wholes = [bytes_of(f"alone{racer}") for racer in range(RACERS)]
-    context = multiprocessing.get_context("fork")
+    context = multiprocessing.get_context("spawn" if IS_WINDOWS else "fork")
     shared = (
         context.Barrier(RACERS + 1, timeout=120),
         context.Queue(),

@@ -11,6 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from jieba_cases import CHANGED_TEXT, changes, hard_texts, jieba_restored
 from scenarios import TEXTS
+from systems import windows_lacks
 
 from tokenmirror import fast
 from tokenmirror.fast.stages.jieba_state import WORTH_A_COPY, current_segmenter
@@ -134,6 +135,7 @@ def test_a_count_that_c_cannot_hold_is_left_to_jieba():
 
 
 @pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+@windows_lacks("fork, which jieba needs for this")
 def test_parallel_workers_miss_later_edits_as_in_the_source():
     with jieba_restored():
         jieba.enable_parallel(1)

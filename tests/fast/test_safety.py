@@ -8,6 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from threading import Event
 
 import pytest
+from systems import windows_lacks
 
 from tokenmirror import fast, reference
 from tokenmirror.fast.core import CStage, new_engine, uint32s, utf8_strings
@@ -22,6 +23,7 @@ BATCHES = {
 
 
 @pytest.mark.parametrize("shape", BATCHES)
+@windows_lacks("setitimer")
 def test_ctrl_c_leaves_most_of_a_batch_undone(shape):
     tokenizer, texts = fast.load("demo-cpm", corrected=True), BATCHES[shape]()
     start = time.process_time()
@@ -45,6 +47,7 @@ def test_ctrl_c_leaves_most_of_a_batch_undone(shape):
 @pytest.mark.no_sanitizer  # whose own locks do not survive this
 @pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
 @pytest.mark.parametrize("model", ["demo-bpe", "demo-cpm", "demo-spm"])
+@windows_lacks("fork")
 def test_fork_while_threads_are_encoding(model):
     tokenizer, texts, done = fast.load(model), [SENTENCE * 100] * 100, Event()
     expected = [reference.load(model).encode(texts[0])] * len(texts)

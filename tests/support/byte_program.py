@@ -34,7 +34,7 @@ def encode(text):
     if HABIT == "exits":
         sys.exit("Error: index out of range\n    at frame 1")
     if HABIT == "crashes":
-        os.kill(os.getpid(), signal.SIGKILL)
+        os.kill(os.getpid(), signal.SIGTERM if os.name == "nt" else signal.SIGKILL)
     if HABIT == "hangs":
         time.sleep(600)
     if HABIT == "prints":

@@ -1,7 +1,6 @@
 """Running the `tokenmirror` command as a user does."""
 
 import os
-import pty
 import subprocess
 import sys
 from contextlib import suppress
@@ -15,13 +14,18 @@ def run(*args, stdin=b"", **options):
 
 def on_terminal(*args):
     """Return what the command writes to a terminal on its standard output."""
-    ours, theirs = pty.openpty()
+    ours, theirs = os.openpty()
     environment = os.environ | {"TERM": "xterm", "COLUMNS": "40", "NO_COLOR": ""}
-    shown = b""
     with subprocess.Popen([*COMMAND, *map(str, args)], stdout=theirs, env=environment):
         os.close(theirs)
-        with suppress(OSError):  # how Linux reports that the other end has closed
-            while chunk := os.read(ours, 4096):
-                shown += chunk
-    os.close(ours)
-    return shown.decode()
+        return all_shown_on(ours).decode()
+
+
+def all_shown_on(terminal):
+    """Read until the other end has closed, and close this one."""
+    shown = b""
+    with suppress(OSError):  # how Linux reports that the other end has closed
+        while chunk := os.read(terminal, 4096):
+            shown += chunk
+    os.close(terminal)
+    return shown
