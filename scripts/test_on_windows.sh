@@ -46,7 +46,7 @@ cp -r cli conformance corpus explain fast reference setup.* pyproject.toml READM
 TOKENMIRROR_NO_C=1 uv build -q --wheel "$work/source"
 uv pip install -q --target "$site" --python-platform windows --python-version 3.12 \
     --reinstall-package tokenmirror "$work"/source/dist/*.whl \
-    cloudpickle hypothesis pyarrow pytest tiktoken tokenizers
+    hypothesis pyarrow pytest tiktoken tokenizers
 
 if [ ! -e "$work/_core.pyd" ] || [ -n "$(find csrc -type f -newer "$work/_core.pyd")" ]; then
     options=$(python -c "import runpy; print(*runpy.run_path('csrc/build.py')['GCC_OPTIONS'])")
@@ -58,6 +58,11 @@ if [ ! -e "$work/_core.pyd" ] || [ -n "$(find csrc -type f -newer "$work/_core.p
 fi
 cp "$work/_core.pyd" "$site/tokenmirror/fast"
 
-[ $# -gt 0 ] || set -- tests/test_golden.py -k "fast and demo"
+# The core, and then what Windows does in a way of its own: streams, wildcards, locks and processes.
+short="(fast and texts-demo) or test_threads or gpt2-utf-8 or (growing and narrow)
+    or a_pipe_gets or reader_that_has_gone or wildcards or (a_kill_leaves and npy)
+    or fast_is_the_default or hung_candidate or (right_program and behaves)"
+[ $# -gt 0 ] || set -- -m "not torch" -k "$(echo $short)" tests/test_golden.py tests/cli \
+    tests/fast/test_{threads,byte_bpe_differential}.py tests/conformance/test_kit_candidates.py
 # Through pipes, because Wine cannot hand every kind of Unix file to a Windows program.
 : | wine "$root/python.exe" -m pytest -p no:cacheprovider "$@" 2>&1 | cat
