@@ -27,7 +27,9 @@ if [ ! -e "$work/ready" ]; then
     micromamba create -qy -r "$work/mamba" -p "$root" --platform win-64 \
         --override-channels -c conda-forge python=3.12 >/dev/null
     rm -rf "$root/lib" # Wine would take it for Lib
-    rm "$root/DLLs/_wmi.pyd" # it crashes Wine 8, and `platform` does without it
+    # Wine 8 crashes in these two, and `platform` and `shutil` can do without them.
+    rm "$root/DLLs/_wmi.pyd"
+    echo "import _winapi; del _winapi.CopyFile2" >"$site/wine.pth"
     # Rust's library asks this file for random bytes, and Wine 8 does not have it.
     $compiler -shared -o "$root/bcryptprimitives.dll" -x c - <<'END'
 #include <windows.h>
