@@ -25,7 +25,7 @@ from corpus_files import (
 )
 
 from tokenmirror import fast, reference
-from tokenmirror.corpus import encoding, lanes, sizes
+from tokenmirror.corpus import lanes, sizes, steps
 
 pytestmark = pytest.mark.usefixtures("in_empty_folder")
 
@@ -186,14 +186,14 @@ def test_a_text_that_parquet_stores_once_is_not_held_for_all_its_rows(monkeypatc
     monkeypatch.setattr(sizes, "BLOCK", 1 << 16)
     monkeypatch.setattr(sizes, "ROW_GROUP", 1 << 19)
     Path("in").write_bytes(parquet(table_of(["so on " * 500] * 2000), row_group_size=rows_a_group))
-    rows_a_task, run_each = [], encoding._run_each
+    rows_a_task, run_each = [], steps._run_each
 
     def watched(steps):
         results = run_each(steps)
         rows_a_task.append(sum(len(result.ends) for result in results))
         return results
 
-    monkeypatch.setattr(encoding, "_run_each", watched)
+    monkeypatch.setattr(steps, "_run_each", watched)
     fast.tokenize_files(TOK, "in", "out", field="text")
     assert (sum(rows_a_task), max(rows_a_task) <= 100) == (2000, True)
 
