@@ -19,13 +19,11 @@ from tempfile import TemporaryDirectory
 ROOT = Path(__file__).resolve().parent.parent
 # transformers itself asks for later versions than our lowest, and torch has no lowest.
 EXTRAS = ["dask", "parquet", "tiktoken"]
-# The README's command imports few of the dependencies. Between them, these tests use all.
+# The README's command imports few of the dependencies. These tests use the others.
 TESTS = [
-    "tests/cli",
-    "tests/corpus",
-    "tests/reference/formats/test_hub.py",
-    "tests/reference/mirrors/test_tiktoken.py",
-    "tests/test_examples.py",
+    "tests/cli/test_cli.py",
+    "tests/corpus/test_corpus_cluster.py::test_every_input_format_gives_the_same_ids",
+    "tests/corpus/test_corpus_formats.py",
     "tests/test_stored.py",
 ]
 
@@ -76,6 +74,23 @@ def lowest_versions() -> list[str]:
     return pins
 
 
+def check_lowest(sdist: Path, wheel: Path) -> None:
+    old = Environment("lowest")
+    old.install(*lowest_versions(), "hypothesis", "pandas", "pytest")
+    old.install("--no-cache-dir", "--no-build-isolation", sdist)
+    old.check("sdist, with the lowest versions")
+    # The wheel was built with the newest cffi, and must load beside the oldest.
+    old.install("--force-reinstall", "--no-deps", wheel)
+    old.check("wheel, with the lowest versions")
+    old.run("tokenmirror", "encode", "Hello", "--model", "demo-spm")  # it is read with protobuf
+    for offline in "0", "1":
+        hub = {"HF_HOME": str(Path("hub").resolve()), "HF_HUB_OFFLINE": offline}
+        run(old.programs / "tokenmirror", "encode", "Hello", "-m", "openai-community/gpt2", **hub)
+    old.install("--upgrade", "protobuf")  # the tests' fixtures need a newer one than we do
+    tests = [Path("source", test) for test in TESTS]
+    print(old.run("pytest", "-q", "-m", "not torch", *tests).splitlines()[-1])
+
+
 def check_all(keep: Path | None) -> None:
     run("git", "clone", "-q", ROOT, "source")
     run(sys.executable, "-m", "build", "-q", "-o", "dist", "source")  # the wheel from the sdist
@@ -90,20 +105,11 @@ def check_all(keep: Path | None) -> None:
     bare.install(wheel)
     bare.check(f"{wheel.name}, with no compiler")
 
+    check_lowest(sdist, wheel)
     for name, target in {"sdist": sdist, "git": f"git+{ROOT.as_uri()}"}.items():
         built = Environment(name)
         built.install("--no-cache-dir", target)
         built.check(name)
-
-    old = Environment("lowest")
-    old.install(*lowest_versions(), "hypothesis", "pandas", "pytest")
-    old.install("--no-cache-dir", "--no-build-isolation", sdist)
-    old.check("sdist, with the lowest versions")
-    # The wheel was built with the newest cffi, and must load beside the oldest.
-    old.install("--force-reinstall", "--no-deps", wheel)
-    old.check("wheel, with the lowest versions")
-    tests = [Path("source", test) for test in TESTS]
-    print(old.run("pytest", "-q", "-m", "not torch and not hub", *tests).splitlines()[-1])
 
 
 def main() -> None:

@@ -15,7 +15,8 @@ def run(*args, stdin=b"", **options):
 def on_terminal(*args):
     """Return what the command writes to a terminal on its standard output."""
     ours, theirs = os.openpty()
-    environment = os.environ | {"TERM": "xterm", "COLUMNS": "40", "NO_COLOR": ""}
+    environment = os.environ | {"TERM": "xterm", "COLUMNS": "40"}
+    environment.pop("NO_COLOR", None)  # before rich 14, even an empty one takes the colours away
     with subprocess.Popen([*COMMAND, *map(str, args)], stdout=theirs, env=environment):
         os.close(theirs)
         return all_shown_on(ours).decode()
