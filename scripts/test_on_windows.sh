@@ -17,7 +17,9 @@ need micromamba "it fetches conda-forge's Python for Windows"
 need uv "pip install uv cffi setuptools"
 
 # Wine 8's own C library lacks functions that numpy calls, so Python's copy of Microsoft's is used.
-export WINEPREFIX=$work/wine WINEDEBUG=-all WINEDLLOVERRIDES="ucrtbase=n,b;mscoree,mshtml,winedbg.exe="
+# The others are turned off: they would ask questions, or keep looking for game controllers.
+export WINEDLLOVERRIDES="ucrtbase=n,b;mscoree,mshtml,winedbg.exe,winebus.sys="
+export WINEPREFIX=$work/wine WINEDEBUG=-all
 # Without cached bytecode, each start of the command takes many seconds.
 unset PYTHONPATH PYTHONDONTWRITEBYTECODE
 export PYTHONPYCACHEPREFIX=Z:$work/bytecode

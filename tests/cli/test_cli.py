@@ -68,7 +68,7 @@ def test_decoded_text_cannot_command_a_terminal():
         (["decode", "99999"], b"", "99999"),
         (["decode", "1", "x"], b"", "'x' is not an id"),
         (["decode"], b"{}", 'with "ids"'),
-        (["encode", "--file", "no\x1bfile"], b"", r"no\x1bfile: No such file"),
+        (["encode", "--file", "no\x1bfile"], b"", r"no\x1bfile: "),
         pytest.param(["decode"], b'{"ids":' + b"[" * 100_000, 'with "ids"', id="deep JSON"),
         (["encode", "caf\udce9", "-m", "demo-cpm"], b"", "the argument is not utf-8"),
         (["encode", "a", "--file", "b"], b"", "not both"),
