@@ -21,6 +21,8 @@ PACKAGES = [
     "fast",
     "conformance",
     "cli",
+    "reference.tiktoken",
+    "fast.tiktoken",
     "reference.transformers",
     "fast.transformers",
 ]
@@ -146,6 +148,8 @@ def _record(path):
     modules = {}
     for module, name in _names_to_record():
         thing = find(module, name)
+        if inspect.ismodule(thing):  # it is among PACKAGES
+            continue
         modules.setdefault(module, {})[name] = {
             "exported": name in getattr(sys.modules[module], "__all__", ()),
             "parameters": signature_of(thing),
