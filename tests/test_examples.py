@@ -22,7 +22,8 @@ def module_names():
 
 
 def test_docstring_examples():
-    names = (name for name in module_names() if ".transformers" not in name)
+    # These import only beside transformers, or on Windows.
+    names = (name for name in module_names() if not re.search(r"\.(transformers|windows_)", name))
     results = [doctest.testmod(importlib.import_module(name)) for name in names]
     assert sum(result.attempted for result in results) > 20
     assert not any(result.failed for result in results)
