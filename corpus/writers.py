@@ -5,6 +5,7 @@ Headers are written last, so a reader refuses files that were not finished.
 
 import os
 import struct
+import sys
 from abc import ABC, abstractmethod
 from contextlib import ExitStack
 from pathlib import Path
@@ -30,7 +31,7 @@ class GrowingArray:
         self.file.write(array.data)
         self.length += len(array)
         self._unsynced += array.nbytes
-        if self._unsynced >= sizes.WRITE_BACK and hasattr(os, "posix_fadvise"):
+        if self._unsynced >= sizes.WRITE_BACK and sys.platform == "linux":
             # This starts the disk's work without waiting, so that little is left for the last sync.
             os.posix_fadvise(self.file.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
             self._unsynced = 0
