@@ -2,7 +2,6 @@
 
 import gzip
 import io
-import os
 import struct
 import sys
 import tarfile
@@ -212,6 +211,6 @@ def test_two_arrow_streams_in_one_file_are_not_read_as_one(tokenize):
 
 def test_a_table_with_no_rows_or_an_odd_name(tokenize):
     Path("empty").write_bytes(parquet(table_of(TEXTS)[:0]))
-    Path(odd := os.fsdecode(b"caf\xe9")).write_bytes(SAVERS["parquet"](TEXTS))
+    Path(odd := "caf\udce9").write_bytes(SAVERS["parquet"](TEXTS))
     fast.tokenize_files(TOK, ["empty", odd], "out", field="text")
     assert rows_of("out") == encoded(TEXTS)

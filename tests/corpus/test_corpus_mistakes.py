@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 from corpus_files import SAVERS, TOK, bytes_of, encoded, json_lines, rows_of
+from systems import windows_lacks
 
 from tokenmirror import fast
 from tokenmirror.corpus import sizes
@@ -50,11 +51,11 @@ def test_whole_files_are_the_records_of_their_folder():
     Path("data").mkdir()
     Path("data/bad").write_bytes(b"caf\xe9")
     Path("data/good").write_text("good")
-    with pytest.warns(UserWarning, match="^skipped data/bad, line 1"):
+    with pytest.warns(UserWarning, match="^skipped data.bad, line 1"):
         fast.tokenize_files(TOK, "data", "out", **SKIP)
     assert rows_of("out") == encoded(["good"])
     for inputs, options in (["data/good", "data/bad"], {}), ("data", {"lines": True}):
-        with pytest.raises(ValueError, match="every record is bad; the first is data/bad"):
+        with pytest.raises(ValueError, match=r"every record is bad; the first is data.bad"):
             fast.tokenize_files(TOK, inputs, "out", **SKIP, **options)
 
 
@@ -71,11 +72,11 @@ def test_a_whole_file_that_is_not_text_is_a_bad_record_of_its_folder(data, cause
     Path("data").mkdir()
     Path("data/bad").write_bytes(data)
     Path("data/good").write_text("good")
-    with pytest.warns(UserWarning, match=f"^skipped data/bad, line 1: {cause}"):
+    with pytest.warns(UserWarning, match=f"^skipped data.bad, line 1: {cause}"):
         assert fast.tokenize_files(TOK, "data", "out", eos=True, **SKIP)["skipped"] == 1
     assert rows_of("out") == [[*TOK.encode("good"), TOK.eos_id]]
     for inputs, options in ("data", {}), ("data/bad", SKIP), ("data", {"lines": True, **SKIP}):
-        with pytest.raises(ValueError, match=f"^data/bad is {cause}"):
+        with pytest.raises(ValueError, match=f"^data.bad is {cause}"):
             fast.tokenize_files(TOK, inputs, "out", **options)
 
 
@@ -109,7 +110,7 @@ def overwrite_a_byte(path):
         (lambda path: path.write_bytes(b""), "shrank from .* to 0 bytes"),
         (overwrite_a_byte, "was rewritten"),
         (lambda path: path.write_bytes(json_lines(TEXTS[::-1] * 3)), "was rewritten"),
-        (Path.unlink, "was removed"),
+        pytest.param(Path.unlink, "was removed", marks=windows_lacks("removing an open file")),
     ],
     ids=["emptied", "in place", "longer", "removed"],
 )
