@@ -7,6 +7,7 @@ import doctest
 import importlib
 import pkgutil
 import re
+import sys
 import zipfile
 
 import pytest
@@ -22,8 +23,8 @@ def module_names():
 
 
 def test_docstring_examples():
-    # These import only beside transformers, or on Windows.
-    names = (name for name in module_names() if not re.search(r"\.(transformers|windows_)", name))
+    elsewhere = ".posix_" if sys.platform == "win32" else ".windows_"  # these refuse to be imported
+    names = (n for n in module_names() if ".transformers" not in n and elsewhere not in n)
     results = [doctest.testmod(importlib.import_module(name)) for name in names]
     assert sum(result.attempted for result in results) > 20
     assert not any(result.failed for result in results)
