@@ -249,6 +249,7 @@ def test_a_program_that_never_flushes_is_told_so(model, monkeypatch):
         assert_conforms(byte_program("never flushes"), model, timeout=0.3)
 
 
+@windows_lacks("fork, which carries the patch to the candidate")
 def test_a_missing_peer_is_named(model, monkeypatch):
     monkeypatch.setitem(sys.modules, "tiktoken", None)
     with pytest.raises(ValueError, match="tiktoken is not installed"):
