@@ -2,14 +2,13 @@
 
 import gc
 import hashlib
+import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import median
 from time import perf_counter
 from typing import Any, NamedTuple
-
-import numpy as np
 
 DOCUMENT_BYTES = 4096
 OURS = "tokenmirror"
@@ -98,6 +97,8 @@ def race(
         digests[name], seconds = _round(side, inputs, fresh, checks=True)
         if digests[name] == digests[OURS]:
             times[name] = [seconds]
+        else:
+            print(f"{name} gives other results, and is left out", file=sys.stderr)
     if len(times) < 2:
         raise SystemExit(f"no other side gives {OURS}'s results")
     best = Seconds(*map(min, zip(*(times[name][0] for name in times if name != OURS), strict=True)))
@@ -149,6 +150,8 @@ def timed(call: Callable[..., Any], *args: Any) -> tuple[float, Any]:
 
 
 def _digest(rows: Iterable[Sequence[int] | str]) -> bytes:
+    import numpy as np  # only here, so that the table of memory charges it to those who need it
+
     digest = hashlib.sha256()
     for row in rows:
         digest.update(

@@ -1,6 +1,7 @@
 """Today's models, from their tokenizer.json, against the fastest exact peer in each cell."""
 
 import json
+import sys
 from collections import deque
 from collections.abc import Callable, Iterator, Mapping
 from functools import cache, partial
@@ -45,13 +46,19 @@ def readers_of(file: str) -> dict[str, Library]:
         except Exception:  # each refuses a model in its own way
             if name == OURS:
                 raise
+            print(f"{name} refuses {file}", file=sys.stderr)
         else:
             readers[name] = library
     return readers
 
 
 def batch_side(library: Library, file: str) -> Side:
-    return Side(partial(library.opened, file), library.batch, library.rows)
+    def load() -> Any:
+        tokenizer = library.opened(file)
+        library.batch(tokenizer, ["a"])  # some peers finish loading in their first call
+        return tokenizer
+
+    return Side(load, library.batch, library.rows)
 
 
 def cell(seconds: Mapping[str, Seconds], size: int) -> str:
@@ -90,7 +97,8 @@ def prompts_of(documents: list[bytes], turn: bytes) -> list[bytes]:
     """Each is a chat, whose messages are documents from all over the corpus."""
     per_prompt = PROMPT_BYTES // len(documents[0])
     chosen = documents[1 :: max(len(documents) // (PROMPTS * per_prompt), 1)]
-    return [turn.join(chosen[at : at + per_prompt]) for at in range(0, len(chosen), per_prompt)]
+    starts = range(0, len(chosen), per_prompt)[:PROMPTS]
+    return [turn.join(chosen[at : at + per_prompt]) for at in starts]
 
 
 def lines_of(documents: list[bytes]) -> list[bytes]:

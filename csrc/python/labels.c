@@ -8,6 +8,12 @@
 // time of `encode`. So for the Pythons whose layouts we know, the items are reached directly.
 enum { PYTHON_3_14 = 0x030E0000, FIRST_UNKNOWN_PYTHON = 0x030F0000 };
 
+#if defined(PYPY_VERSION) || defined(GRAALVM_PYTHON)
+#define KNOWS_LAYOUTS false
+#else
+#define KNOWS_LAYOUTS (Py_Version < FIRST_UNKNOWN_PYTHON)
+#endif
+
 typedef struct {
     PyVarObject header;
     PyObject **items;
@@ -49,9 +55,9 @@ static bool fill_by_calls(PyObject *list, tm_ids pieces, PyObject *labels) {
 PyObject *list_of_labels(const tm_ids *pieces, PyObject *labels) {
     if (labels == Py_None)
         return PyLong_FromSize_t(pieces->count);
-    bool knows_layouts = Py_Version < FIRST_UNKNOWN_PYTHON && PyTuple_CheckExact(labels);
+    bool is_direct = KNOWS_LAYOUTS && PyTuple_CheckExact(labels);
     PyObject *list = PyList_New(pieces->count);
-    if (!list || (knows_layouts ? fill_directly : fill_by_calls)(list, *pieces, labels))
+    if (!list || (is_direct ? fill_directly : fill_by_calls)(list, *pieces, labels))
         return list;
     Py_DECREF(list);
     return PyErr_Format(PyExc_LookupError, "a piece has no id");

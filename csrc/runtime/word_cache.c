@@ -51,6 +51,11 @@ static bool spend(word_cache *cache, size_t bytes) {
     return true;
 }
 
+static void refund(word_cache *cache, size_t bytes) {
+    atomic_fetch_add(cache->budget, bytes);
+    cache->spent -= bytes;
+}
+
 // A word with spilled ids has the same home as it would have without.
 ALWAYS_INLINE uint32_t hash_of(const word_cache *cache, word_key key) {
     return cache->kernels->hash(vector_and(key, ALL_BUT_SPILLED));
@@ -115,18 +120,19 @@ static void put_again(const word_cache *cache, const cache_line *lines, size_t c
                     (entry){line->keys[way], line->values[way]});
 }
 
-// The first table is small, for those who encode a few lines. The second fills a huge page at once,
-// since one page fault costs far less than five hundred. It also reserves room for all later
-// growth, which costs nothing until it is touched.
-static tm_status leave_first_table(word_cache *cache) {
+// The first table is small, for those who encode a few lines. The second has addresses reserved for
+// all later growth. If it cannot be had, the first goes on serving.
+static void leave_first_table(word_cache *cache, size_t count) {
     cache_line *old = cache->lines, *lines = allocate_aligned(MOST_LINES * sizeof *old);
-    if (!lines)
-        return TM_NO_MEMORY;
-    prefer_huge_pages(lines, LINES_IN_HUGE_PAGE * sizeof *lines);
-    use_lines(cache, memset(lines, 0, LINES_IN_HUGE_PAGE * sizeof *lines), LINES_IN_HUGE_PAGE);
+    if (!lines) {
+        refund(cache, (count - FIRST_LINES) * sizeof *lines);
+        return;
+    }
+    prefer_huge_pages(lines, count * sizeof *lines);
+    use_lines(cache, memset(lines, 0, count * sizeof *lines), count);
+    memset(cache->crowded, 0, FIRST_LINES / 8);
     put_again(cache, old, FIRST_LINES);
     tm_free(old);
-    return TM_OK;
 }
 
 // Works where the table lies, since fresh memory is dear. A word stays in its group, or moves to
@@ -136,6 +142,7 @@ static void double_table(word_cache *cache) {
     size_t half = cache->line_count;
     prefer_huge_pages(lines + half, half * sizeof *lines);
     use_lines(cache, lines, 2 * half);
+    memset(cache->crowded, 0, half / 8);
     for (size_t first = 0; first < half; first += GROUP) {
         cache_line group[GROUP];
         memcpy(group, lines + first, sizeof group);
@@ -145,17 +152,23 @@ static void double_table(word_cache *cache) {
     }
 }
 
-static tm_status grow_table(word_cache *cache) {
-    size_t count = cache->line_count;
-    size_t added = count == FIRST_LINES ? LINES_IN_HUGE_PAGE - count : count;
+// One fault for a huge page costs far less than five hundred for small ones. So the second table
+// fills a huge page at once, as long as that leaves plenty for the caches of other threads.
+static size_t next_line_count(const word_cache *cache) {
+    enum { PLENTY = 16 * LINES_IN_HUGE_PAGE * sizeof(cache_line) };
+    bool leaps = cache->line_count == FIRST_LINES && atomic_load(cache->budget) >= PLENTY;
+    return leaps ? LINES_IN_HUGE_PAGE : 2 * cache->line_count;
+}
+
+static void grow_table(word_cache *cache) {
+    size_t count = next_line_count(cache);
     cache->pushed_out = 0;
-    if (count == MOST_LINES || !spend(cache, added * sizeof *cache->lines))
-        return TM_OK;
-    memset(cache->crowded, 0, count / 8);
-    if (count == FIRST_LINES)
-        return leave_first_table(cache);
-    double_table(cache);
-    return TM_OK;
+    if (count > MOST_LINES || !spend(cache, (count - cache->line_count) * sizeof(cache_line)))
+        return;
+    if (cache->line_count == FIRST_LINES)
+        leave_first_table(cache, count);
+    else
+        double_table(cache);
 }
 
 // When the spill can grow no more, it is emptied, and the entries that point into it go.
@@ -213,7 +226,9 @@ static tm_status remember(word_cache *cache, struct coming found_by, const new_w
         home->values[0] = value;
     else
         cache->pushed_out += !put(cache, found_by.hash, (entry){found_by.key, value});
-    return cache->pushed_out > cache->line_count / 32 ? grow_table(cache) : TM_OK;
+    if (cache->pushed_out > cache->line_count / 32)
+        grow_table(cache);
+    return TM_OK;
 }
 
 // ---- Looking up

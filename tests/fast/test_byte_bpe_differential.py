@@ -129,7 +129,9 @@ def test_random_texts_on_gpt2(models, kind, corrected):
     check()
 
 
-@pytest.mark.parametrize("cache_bytes", [0, core.CACHE_BYTES], ids=["full", "growing"])
+@pytest.mark.parametrize(
+    "cache_bytes", [0, 4 << 20, core.CACHE_BYTES], ids=["full", "doubling", "leaping"]
+)
 @pytest.mark.parametrize("spacing", [1, 130], ids=["narrow", "wide"])
 def test_the_cache_never_changes_a_result(monkeypatch, cpu_path, cache_bytes, spacing):
     """When spaced out, the later merges have ids past 16 bits, which the cache meets late."""
