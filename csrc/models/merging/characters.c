@@ -19,8 +19,10 @@ ALWAYS_INLINE bool leads_east_asian(uint8_t byte) {
 // ---- Encoding
 
 // At an end of a word any byte may be given, since a neighbour can only make it less intact.
-ALWAYS_INLINE bool is_intact(character_facts facts, uint8_t previous, uint8_t next) {
-    return !((facts.taken_by_previous >> previous % 16 | facts.taken_by_next >> next % 16) & 1);
+ALWAYS_INLINE bool is_intact(const wide_characters *self, character_facts facts, uint8_t previous,
+                             uint8_t next) {
+    return !((facts.taken_by_previous & self->group_bits[previous]) |
+             (facts.taken_by_next & self->group_bits[next]));
 }
 
 void write_intact_symbols(const wide_characters *self, new_word *word) {
@@ -31,7 +33,7 @@ void write_intact_symbols(const wide_characters *self, new_word *word) {
         size_t end = at + c.width;
         character_facts facts = self->facts[c.width > 1 && c.code < END_OF_THREE ? c.code : 0];
         if (facts.has_piece &&
-            is_intact(facts, bytes[at - (at > 0)], bytes[end - (end == length)])) {
+            is_intact(self, facts, bytes[at - (at > 0)], bytes[end - (end == length)])) {
             *out++ = facts.piece;
             at = end;
         }
@@ -42,20 +44,19 @@ void write_intact_symbols(const wide_characters *self, new_word *word) {
 }
 
 // Sets a bit for each place to split in the run that starts at `at`, and returns the run's end.
-static size_t split_run(const wide_characters *shared, substring text, size_t at,
-                        uint64_t *starts) {
-    const wide_characters self = *shared; // a copy, which the writes below cannot alias
+static size_t split_run(const wide_characters *self, substring text, size_t at,
+                        uint64_t *restrict starts) {
     const uint8_t *bytes = text.bytes;
     uint32_t previous = 0;
     uint8_t last_byte = bytes[at - (at > 0)];
-    bool was_intact = false, was_free = false, has_facts = self.byte_pieces || self.has_pins;
+    bool was_intact = false, was_free = false, has_facts = self->byte_pieces || self->has_pins;
     for (; at + 3 < text.length && leads_east_asian(bytes[at]); at += 3) {
         uint32_t code = code_of_three(bytes + at);
-        character_facts facts = has_facts ? self.facts[code] : (character_facts){0};
-        bool intact = is_intact(facts, last_byte, bytes[at + 3]), is_free = !facts.is_pinned;
+        character_facts facts = has_facts ? self->facts[code] : (character_facts){0};
+        bool intact = is_intact(self, facts, last_byte, bytes[at + 3]), is_free = !facts.is_pinned;
         bool is_joined = LIKELY(was_intact & intact)
-                             ? has_bit(self.seams, seam_of(previous, code))
-                             : has_bit(self.joined->bits, byte_pair(last_byte, bytes[at]));
+                             ? has_bit(self->seams, seam_of(previous, code))
+                             : has_bit(self->joined->bits, byte_pair(last_byte, bytes[at]));
         starts[at / 64] |= (uint64_t)(!is_joined & was_free & is_free) << at % 64;
         previous = code, last_byte = bytes[at + 2], was_intact = intact, was_free = is_free;
     }
@@ -99,8 +100,14 @@ tm_status split_characters(const wide_characters *self, segment whole, window *w
 
 // ---- Building
 
+// A neighbouring byte is known only by its group, one of 16. ASCII has a group of its own, since a
+// space can take the start of many a character that no other neighbour can.
+static unsigned group_of(uint8_t byte) {
+    return byte < 0x80 ? 0 : 1 + byte % 15;
+}
+
 // The merges that take a part of a character from outside it. They are listed by that part, which
-// is its first one or two bytes, or its last, and then by the byte outside, modulo 16.
+// is its first one or two bytes, or its last, and then by the group of the byte outside.
 typedef struct {
     uint32_t *row_of; // by part_key: where its 16 best ranks lie, or 0
     tm_ids best_ranks;
@@ -120,7 +127,7 @@ static tm_status add_theft(thefts *thefts, substring part, uint8_t outside, uint
         memset(ranks->items + *row, 0xFF, 16 * sizeof *ranks->items);
         ranks->count += 16;
     }
-    ranks->items[*row + outside % 16] = smaller(ranks->items[*row + outside % 16], rank);
+    ranks->items[*row + group_of(outside)] = smaller(ranks->items[*row + group_of(outside)], rank);
     return TM_OK;
 }
 
@@ -193,6 +200,8 @@ static tm_status find_facts(wide_characters *self, const merges *merges, merge_l
 
 tm_status wide_characters_finish(wide_characters *self, const merges *merges, merge_list list,
                                  strings pieces) {
+    for (int byte = 0; byte < 256; byte++)
+        self->group_bits[byte] = 1 << group_of(byte);
     self->facts = allocate(END_OF_THREE, sizeof *self->facts);
     self->seams = allocate_zeroed((1 << SEAM_BITS) / 64, sizeof *self->seams);
     thefts thefts = {.row_of = allocate_zeroed(256 * 256, sizeof *thefts.row_of),

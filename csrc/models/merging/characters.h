@@ -15,15 +15,16 @@
 #include "runtime/stage.h"
 
 typedef struct {
-    // The bytes before it, and after it, that could take a part of it: a bit for each, modulo 16.
+    // The bytes before it, and after it, that could take a part of it: a bit for each group.
     uint16_t taken_by_previous, taken_by_next;
     uint32_t piece : 24, has_piece : 1; // to start from
     uint32_t is_pinned : 1;             // no split may be made beside it
 } character_facts;
 
 typedef struct {
-    character_facts *facts; // by code point; NULL if the model does not take these shortcuts
-    uint64_t *seams;        // a bit for the hash of each two characters that some merge joins
+    character_facts *facts;   // by code point; NULL if the model does not take these shortcuts
+    uint64_t *seams;          // a bit for the hash of each two characters that some merge joins
+    uint16_t group_bits[256]; // for each byte, its bit in a character's facts
     bool has_pins;
     const kernels *kernels;
     const byte_pairs *joined;

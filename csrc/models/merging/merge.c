@@ -39,9 +39,20 @@ static void enter_lane(const pair_table *table, lane *lane, new_word *word) {
     }
 }
 
+// A large table does not fit in the processor's cache, so all first pairs are asked for at once.
+static void prefetch_pairs(const pair_table *table, const new_word *words, size_t count) {
+    enum { SMALL_TABLE = 1 << 16 };
+    if (table->slot_count <= SMALL_TABLE)
+        return;
+    for (const new_word *word = words; word < words + count; word++)
+        for (size_t at = 1; at < smaller(word->count, LONGEST_IN_LANE); at++)
+            PREFETCH(slot_of(table, pair_of(word->ids[at - 1], word->ids[at])));
+}
+
 tm_status merge_all(const merges *merges, new_word *words, size_t count) {
     const pair_table table = merges->table;
     lane lanes[LANES];
+    prefetch_pairs(&table, words, count);
     for (new_word *word = words, *end = words + count; word < end;) {
         size_t used = 0;
         for (; word < end && used < LANES; word++) {

@@ -12,9 +12,6 @@
 
 typedef uint64_t bytes_between(const uint8_t *block, uint8_t lowest, uint8_t highest);
 
-// The characters U+5000 to U+8FFF, which are all letters without case, have these first bytes.
-enum { FIRST_HAN_LEAD = 0xE5, LAST_HAN_LEAD = 0xE8 };
-
 typedef enum { BY_LETTERS, BY_CASE, BY_SCRIPT } family;
 
 // The bytes that come right after these. `carry` takes the last one on to the next block.
@@ -46,11 +43,19 @@ typedef struct {
     uint64_t white, number, letter, upper, lower, apart, unlisted;
 } class_masks;
 
+// The first bytes of U+4E00 to U+9F7F, which are all letters without case, and so need no look-up.
+// At the two ends of that range the second byte decides. If it is in the next block, this says no.
+ALWAYS_INLINE uint64_t han_leads(bytes_between between, const uint8_t *block) {
+    uint64_t first = between(block, 0xE4, 0xE4) & between(block, 0xB8, 0xBF) >> 1;
+    uint64_t last = between(block, 0xE9, 0xE9) & between(block, 0x80, 0xBD) >> 1;
+    return first | between(block, 0xE5, 0xE8) | last;
+}
+
 // Adds the characters of several bytes: first each one's lead, and then the tail that follows it.
 ALWAYS_INLINE void add_wide(bytes_between between, family family, const uint8_t *classes,
                             substring rest, const uint8_t *block, uint64_t tails,
                             class_masks *carry, class_masks *is) {
-    uint64_t han = between(block, FIRST_HAN_LEAD, LAST_HAN_LEAD);
+    uint64_t han = between(block, 0xE4, 0xE9) ? han_leads(between, block) : 0;
     class_masks lead = {.letter = han, .upper = han, .lower = han, .apart = han};
     for (uint64_t left = between(block, 0xC0, 0xFF) & ~han; left; left &= left - 1) {
         size_t at = trailing_zeros64(left);
