@@ -16,7 +16,8 @@ FRAGMENTS = [
     *"\u0301\u3000\xa0\x85²١，🦊",
     "'s", "'LL", "'ſ", "  ", "word", "12345",
 ]  # fmt: skip
-LETTERS = sorted(set("".join(FRAGMENTS)))
+ENDS_OF_HAN = "\u4dbf\u4dc0\u4dff\u4e00\u9f7f\u9f80\u9fa5\u9fa6"
+LETTERS = sorted(set("".join(FRAGMENTS) + ENDS_OF_HAN))
 # Each character is one piece at the start of a word and another within it, so every start shows.
 PIECES = ["?", *LETTERS, *(f"##{letter}" for letter in LETTERS)]
 MODEL = WordPieceModel({p: id_ for id_, p in enumerate(PIECES)}, fallback=Fallback(Entry("?", 0)))
@@ -58,3 +59,10 @@ def check(splits, texts):
 @pytest.mark.parametrize("name", SPLITS)
 def test_the_words_are_the_patterns(name, cpu_path):
     check(SPLITS[name], random_texts(400))
+
+
+@pytest.mark.parametrize("name", SPLITS)
+def test_the_ends_of_the_range_that_needs_no_look_up(name, cpu_path):
+    """Also where a block ends within the character."""
+    places = 0, 61, 62, 63
+    check(SPLITS[name], ("a" * n + f"{end}中{end}!" for end in ENDS_OF_HAN for n in places))

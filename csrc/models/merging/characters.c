@@ -55,7 +55,7 @@ static size_t split_run(const wide_characters *self, substring text, size_t at,
         character_facts facts = has_facts ? self->facts[code] : (character_facts){0};
         bool intact = is_intact(self, facts, last_byte, bytes[at + 3]), is_free = !facts.is_pinned;
         bool is_joined = LIKELY(was_intact & intact)
-                             ? has_bit(self->seams, seam_of(previous, code))
+                             ? has_bit(self->seams, seam_of(previous, code) & self->seam_mask)
                              : has_bit(self->joined->bits, byte_pair(last_byte, bytes[at]));
         starts[at / 64] |= (uint64_t)(!is_joined & was_free & is_free) << at % 64;
         previous = code, last_byte = bytes[at + 2], was_intact = intact, was_free = is_free;
@@ -145,7 +145,8 @@ static tm_status note_merge(wide_characters *self, thefts *thefts, substring lef
     if (!left.length || !right.length || continues_character(right.bytes[0]))
         return TM_OK;
     const uint8_t *left_end = left.bytes + left.length;
-    if (left.length >= 3 && right.length >= 3 && left_end[-3] >= 0xE0 && right.bytes[0] >= 0xE0)
+    if (left.length >= 3 && right.length >= 3 && leads_east_asian(left_end[-3]) &&
+        leads_east_asian(right.bytes[0]))
         set_bit(self->seams, seam_of(code_of_three(left_end - 3), code_of_three(right.bytes)));
     if (right.bytes[0] >= 0xC0 && right.length < (right.bytes[0] >= 0xE0 ? 3u : 2u))
         TRY(add_theft(thefts, right, left_end[-1], rank));
@@ -183,6 +184,20 @@ static character_facts facts_of(uint32_t code, const uint32_t *byte_pieces, cons
     return facts;
 }
 
+// Most models have few seams, and a smaller set stays in the processor's cache. So its upper half
+// is laid over its lower, for as long as few bits are then set.
+static void fold_seams(wide_characters *self) {
+    enum { BITS_PER_SEAM = 32 };
+    size_t words = (1 << SEAM_BITS) / 64, count = 0;
+    for (size_t word = 0; word < words; word++)
+        for (uint64_t left = self->seams[word]; left; left &= left - 1)
+            count++;
+    for (; words > 1 && count * BITS_PER_SEAM <= words / 2 * 64; words /= 2)
+        for (size_t word = 0; word < words / 2; word++)
+            self->seams[word] |= self->seams[words / 2 + word];
+    self->seam_mask = words * 64 - 1;
+}
+
 static tm_status find_facts(wide_characters *self, const merges *merges, merge_list list,
                             strings pieces, thefts *thefts) {
     memset(thefts->first_use, 0xFF, pieces.count * sizeof *thefts->first_use);
@@ -191,6 +206,7 @@ static tm_status find_facts(wide_characters *self, const merges *merges, merge_l
         thefts->first_use[left] = thefts->first_use[right] = rank;
         TRY(note_merge(self, thefts, string_at(pieces, left), string_at(pieces, right), rank));
     }
+    fold_seams(self);
     for (uint32_t code = 0; code < END_OF_THREE; code++)
         self->facts[code] = self->byte_pieces && code >= FIRST_WIDE
                                 ? facts_of(code, self->byte_pieces, &merges->table, thefts)

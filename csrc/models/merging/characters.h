@@ -24,6 +24,7 @@ typedef struct {
 typedef struct {
     character_facts *facts;   // by code point; NULL if the model does not take these shortcuts
     uint64_t *seams;          // a bit for the hash of each two characters that some merge joins
+    uint32_t seam_mask;       // the part of that hash which counts
     uint16_t group_bits[256]; // for each byte, its bit in a character's facts
     bool has_pins;
     const kernels *kernels;
