@@ -8,6 +8,7 @@ Old and new files are thus never mixed, and a manifest always stands with its ow
 import json
 import os
 import shutil
+import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -17,7 +18,7 @@ import numpy as np
 
 from ..reference.formats.model_file import PathLike
 from .inputs import expanded, resolved
-from .work_folder import holding
+from .work_folder import holding, is_in_use
 from .writers import WRITERS, MegatronWriter, NpyWriter
 
 MANIFEST = "manifest.json"
@@ -68,9 +69,9 @@ class Output:
         self._earlier.mkdir()
         for name in self._replaced():
             with suppress(FileNotFoundError):
-                self._final(name).replace(self._earlier / name)
+                _move(self._final(name), self._earlier / name)
         for name in *self._names, MANIFEST:
-            (self.draft / name).replace(self._final(name))
+            _move(self.draft / name, self._final(name))
 
     def _final(self, name: str) -> Path:
         return Path(f"{self.prefix}.{name}")
@@ -97,9 +98,9 @@ class Output:
             format = next((each for each in WRITERS if (self.draft / each).exists()), "npy")
             for name in WRITERS[format].NAMES:
                 if not (self.draft / name).exists():
-                    self._final(name).replace(self.draft / name)
+                    _move(self._final(name), self.draft / name)
             for file in sorted(self._earlier.iterdir(), key=lambda file: file.name == MANIFEST):
-                file.replace(self._final(file.name))
+                _move(file, self._final(file.name))
         for folder in self._earlier, self.draft:
             with suppress(FileNotFoundError):
                 shutil.rmtree(folder)
@@ -108,3 +109,15 @@ class Output:
         for path in map(self._final, self._replaced()):
             if path.exists() and not path.is_file():
                 raise ValueError(f"{path} is in the way, and is not a file")
+
+
+def _move(file: Path, target: Path) -> None:
+    """Windows renames no open file, and a rival or a virus scanner may have it for a moment."""
+    for pause in 0.01, 0.03, 0.1, 0.3, 1, 2, None:
+        try:
+            file.replace(target)
+            return
+        except PermissionError as error:
+            if pause is None or not is_in_use(error):
+                raise
+            time.sleep(pause)

@@ -12,6 +12,7 @@ from filelock import FileLock, Timeout
 LOCK = "tokenmirror.lock"
 """Also the sign that the folder is ours."""
 NO_LOCKS_HERE = (errno.ENOLCK, errno.EOPNOTSUPP)
+SHARING_VIOLATION = 32
 IS_WINDOWS = sys.platform == "win32"
 
 
@@ -23,7 +24,8 @@ def holding(folder: Path, prefix: Path) -> Iterator[None]:
     that had opened it by then locks a file that has no name, and filelock counts that as a failure.
     Windows removes no file that is open, so there it goes afterwards, unless a rival has opened it.
     """
-    _check_is_ours(folder)
+    with _refusing_if_in_use(prefix):
+        _check_is_ours(folder)
     folder.parent.mkdir(parents=True, exist_ok=True)
     try:
         with _locked(folder, prefix):
@@ -38,6 +40,22 @@ def holding(folder: Path, prefix: Path) -> Iterator[None]:
             folder.rmdir()
 
 
+def is_in_use(error: OSError) -> bool:
+    """Whether Windows refused because another process has the file open."""
+    return getattr(error, "winerror", None) == SHARING_VIOLATION
+
+
+@contextmanager
+def _refusing_if_in_use(prefix: Path) -> Iterator[None]:
+    """Windows does not let us into a folder while a rival is trying to remove it."""
+    try:
+        yield
+    except PermissionError as error:
+        if not is_in_use(error):
+            raise
+        raise ValueError(f"another run is writing {prefix}") from None
+
+
 def _remove_a_lone_lock(folder: Path) -> None:
     with suppress(OSError):
         if _names_in(folder) == {LOCK}:
@@ -49,8 +67,9 @@ def _locked(folder: Path, prefix: Path) -> Iterator[None]:
     # On Windows, filelock would remove the file even from a folder that still holds shards.
     lock = FileLock(folder / LOCK, timeout=0, preserve_lock_file=IS_WINDOWS)
     try:
-        folder.mkdir(exist_ok=True)
-        lock.acquire()
+        with _refusing_if_in_use(prefix):
+            folder.mkdir(exist_ok=True)
+            lock.acquire()
     except (
         Timeout,
         FileNotFoundError,

@@ -22,6 +22,7 @@ from corpus_files import (
     rows_of,
     table_of,
 )
+from systems import windows_lacks
 
 from tokenmirror import fast, reference
 from tokenmirror.corpus import lanes, sizes, steps
@@ -209,6 +210,7 @@ def test_two_arrow_streams_in_one_file_are_not_read_as_one(tokenize):
         tokenize(SAVERS["arrow stream"](TEXTS) * 2, field="text")
 
 
+@windows_lacks("a pyarrow that opens a file whose name is not valid Unicode")
 def test_a_table_with_no_rows_or_an_odd_name(tokenize):
     Path("empty").write_bytes(parquet(table_of(TEXTS)[:0]))
     Path(odd := "caf\udce9").write_bytes(SAVERS["parquet"](TEXTS))
