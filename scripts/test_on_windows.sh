@@ -20,9 +20,7 @@ need uv "pip install uv cffi setuptools"
 # The others are turned off: they would ask questions, or keep looking for game controllers.
 export WINEDLLOVERRIDES="ucrtbase=n,b;mscoree,mshtml,winedbg.exe,winebus.sys="
 export WINEPREFIX=$work/wine WINEDEBUG=-all
-# Without cached bytecode, each start of the command takes many seconds.
-unset PYTHONPATH PYTHONDONTWRITEBYTECODE
-export PYTHONPYCACHEPREFIX=Z:$work/bytecode
+unset PYTHONPATH
 
 if [ ! -e "$work/ready" ]; then
     rm -rf "$root"
@@ -68,5 +66,8 @@ short="(fast and texts-demo) or test_threads or gpt2-utf-8 or (growing and narro
     or fast_is_the_default or hung_candidate or (right_program and behaves)"
 [ $# -gt 0 ] || set -- -m "not torch" -k "$(echo $short)" tests/test_golden.py tests/cli \
     tests/fast/test_{threads,byte_bpe_differential}.py tests/conformance/test_kit_candidates.py
+# Without cached bytecode, each start of the command takes many seconds.
+unset PYTHONDONTWRITEBYTECODE
+export PYTHONPYCACHEPREFIX=Z:$work/bytecode
 # Through pipes, because Wine cannot hand every kind of Unix file to a Windows program.
 : | wine "$root/python.exe" -m pytest -p no:cacheprovider "$@" 2>&1 | cat
