@@ -5,7 +5,6 @@ import pickle
 import signal
 import threading
 import tracemalloc
-from itertools import count
 from pathlib import Path
 
 import hf_files
@@ -235,9 +234,13 @@ def test_memory_does_not_follow_the_corpus(monkeypatch):
     assert peaks[0] < 2_000_000  # of 10 MB
 
 
-def test_ctrl_c_ends_an_endless_corpus():
+def test_ctrl_c_ends_a_long_corpus_at_once(request):
+    # A job in the background ignores the signal.
+    earlier = signal.signal(signal.SIGINT, signal.default_int_handler)
+    request.addfinalizer(lambda: signal.signal(signal.SIGINT, earlier))
+
     def texts():
-        for number in count():
+        for number in range(1000):
             if number == 300:
                 signal.raise_signal(signal.SIGINT)
             yield "some words " * 1000
