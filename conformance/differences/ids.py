@@ -130,6 +130,8 @@ class _Sides:
             tokens = set(filter(self._is_spelled_token, set(one) - set(other)))
             if way == MISSES_TOKEN and not self._judge.parse_special:
                 tokens -= self._judge.tokenizer.special_ids
+            if unknown in tokens and not self._swallows_own_name(unknown, way):
+                tokens.remove(unknown)
             if tokens:
                 # The unknown piece may be there for another reason than its spelling.
                 return whole(way, [way, *UNKNOWN_WAYS] if tokens == {unknown} else [way])
@@ -160,6 +162,17 @@ class _Sides:
     def _is_spelled_token(self, id_: int) -> bool:
         spelling = self._anatomy.added_tokens.get(id_)
         return spelling is not None and spelling.casefold() in self._text.casefold()
+
+    def _swallows_own_name(self, unknown: int, way: str) -> bool:
+        """Whether the side that has the piece read `<unk>` whole, and not just `<` as unknown."""
+        name = "".join(filter(str.isalnum, self._anatomy.added_tokens[unknown])).casefold()
+        ours, theirs = (
+            self._read(b"".join(self._anatomy.surface(id_) for id_ in side if id_ != unknown))
+            .casefold()
+            .count(name)
+            for side in (self.ours, self.theirs)
+        )
+        return theirs < ours if way == READS_TOKEN else ours < theirs
 
     def _with_unknown_text(self, hunk: Hunk) -> str:
         """Return what our ids spell, with the text that each unknown piece hides."""
