@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Cross-compile the core for Windows on x86-64, and run pytest on a Windows Python under Wine.
 # Usage: test_on_windows.sh SCRATCH_FOLDER [PYTEST_ARGUMENTS...]
-# Without arguments for pytest it runs a short selection. It changes nothing but the folder.
+# Unless a path in tests/ is named, it runs a short selection. It changes nothing but the folder.
 set -euo pipefail
 work=$(realpath -m "${1:?name a scratch folder}")
 shift
@@ -61,11 +61,11 @@ fi
 cp "$work/_core.pyd" "$site/tokenmirror/fast"
 
 # The core, and then what Windows does in a way of its own: streams, wildcards, locks and processes.
-short="(fast and texts-demo) or test_threads or gpt2-utf-8 or (growing and narrow)
+short="(fast and texts-demo) or test_threads or gpt2-utf-8 or (leaping and narrow)
     or a_pipe_gets or reader_that_has_gone or wildcards or (a_kill_leaves and npy)
     or fast_is_the_default or hung_candidate or (right_program and behaves)"
-[ $# -gt 0 ] || set -- -m "not torch" -k "$(echo $short)" tests/test_golden.py tests/cli \
-    tests/fast/test_{threads,byte_bpe_differential}.py tests/conformance/test_kit_candidates.py
+[[ $* == *tests* ]] || set -- -m "not torch" -k "$(echo $short)" tests/test_golden.py tests/cli \
+    tests/fast/test_{threads,byte_bpe_differential}.py tests/conformance/test_kit_candidates.py "$@"
 # Without cached bytecode, each start of the command takes many seconds.
 unset PYTHONDONTWRITEBYTECODE
 export PYTHONPYCACHEPREFIX=Z:$work/bytecode
