@@ -36,7 +36,8 @@ def auto_sides(setting: Setting, model: str, *rest: Callable[..., Any]) -> dict[
         def load() -> Any:
             tokenizer = auto.from_pretrained(setting.zoo / model, tokenizer_type=MODELS[model])
             # The stages for offsets and for decoding are compiled on first use, and count as load.
-            tokenizer.decode(tokenizer("a", return_offsets_mapping=True).input_ids)
+            # A short text would not reach them, since the backend keeps those.
+            tokenizer.decode(tokenizer("a " * 500, return_offsets_mapping=True).input_ids)
             return tokenizer
 
         return load
