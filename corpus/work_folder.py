@@ -53,7 +53,11 @@ def _refusing_if_in_use(prefix: Path) -> Iterator[None]:
     except PermissionError as error:
         if not is_in_use(error):
             raise
-        raise ValueError(f"another run is writing {prefix}") from None
+        raise _refusal(prefix) from None
+
+
+def _refusal(prefix: Path) -> ValueError:
+    return ValueError(f"another run is writing {prefix}")
 
 
 def _remove_a_lone_lock(folder: Path) -> None:
@@ -75,7 +79,7 @@ def _locked(folder: Path, prefix: Path) -> Iterator[None]:
         FileNotFoundError,
         FileExistsError,
     ):  # the last two: a rival removed the folder
-        raise ValueError(f"another run is writing {prefix}") from None
+        raise _refusal(prefix) from None
     except OSError as error:
         if error.errno not in NO_LOCKS_HERE:
             raise

@@ -1,4 +1,4 @@
-"""How many threads are worth starting."""
+"""The number of threads: what a caller may ask for, and how many are worth starting."""
 
 import math
 import os
@@ -6,6 +6,11 @@ from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache
 from pathlib import Path, PurePosixPath
+
+
+def check_threads(threads: int | None) -> None:
+    if threads is not None and not (hasattr(threads, "__index__") and threads >= 1):
+        raise ValueError(f"threads must be None or a whole number from 1, not {threads!r}")
 
 
 def usable_cpus() -> int:

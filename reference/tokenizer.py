@@ -7,6 +7,7 @@ from typing import Any, Self
 
 from .batch import Batch
 from .columns import Texts, texts_in
+from .cpus import check_threads
 from .engine import Engine, plain_text
 from .fork_safety import NO_FORK
 from .formats.model_file import Files, ModelFile, PathLike
@@ -158,8 +159,7 @@ class Tokenizer:
         ([0, 0], [[0, 1], [1, 3], [1, 3], [3, 5]])
         """
         texts, pairs = texts_in(texts), None if pairs is None else texts_in(pairs)
-        if threads is not None and not (hasattr(threads, "__index__") and threads >= 1):
-            raise ValueError(f"threads must be None or a whole number from 1, not {threads!r}")
+        check_threads(threads)
         asks_more = spans or (pairs, max_length, stride) != (None, None, None)
         if not (asks_more or any(self._pipeline.template.type_ids)):
             return self._engine.encode_batch(texts, threads, parse_special, add_special)

@@ -166,12 +166,13 @@ class _Sides:
     def _swallows_own_name(self, unknown: int, way: str) -> bool:
         """Whether the side that has the piece read `<unk>` whole, and not just `<` as unknown."""
         name = "".join(filter(str.isalnum, self._anatomy.added_tokens[unknown])).casefold()
-        ours, theirs = (
-            self._read(b"".join(self._anatomy.surface(id_) for id_ in side if id_ != unknown))
-            .casefold()
-            .count(name)
-            for side in (self.ours, self.theirs)
-        )
+
+        def times_spelled(ids: list[int], parts: list[bytes]) -> int:
+            known = (part for id_, part in zip(ids, parts, strict=True) if id_ != unknown)
+            return self._read(b"".join(known)).casefold().count(name)
+
+        ours = times_spelled(self.ours, self._our_parts)
+        theirs = times_spelled(self.theirs, self._their_parts)
         return theirs < ours if way == READS_TOKEN else ours < theirs
 
     def _with_unknown_text(self, hunk: Hunk) -> str:

@@ -13,6 +13,7 @@ from ..algorithms.byte_alphabet import ALPHABET
 from ..algorithms.train_wordpiece import train_wordpiece
 from ..algorithms.wordpiece import PREFIX
 from ..columns import from_arrow
+from ..cpus import check_threads
 from ..engine import plain_text
 from ..formats import model_file
 from ..formats.model_file import ModelFile
@@ -53,8 +54,7 @@ class Trainer:
             raise TypeError(f"vocab_size must be a whole number, not {vocab_size!r:.40}")
         if algorithm not in USUAL:
             raise ValueError(f"algorithm must be one of {', '.join(USUAL)}, not {algorithm!r:.40}")
-        if threads is not None and not (hasattr(threads, "__index__") and threads >= 1):
-            raise ValueError(f"threads must be None or a whole number from 1, not {threads!r}")
+        check_threads(threads)
         self._size, self._algorithm, self.threads = index(vocab_size), algorithm, threads
         stages = USUAL[algorithm] if like is None else self._lent_by(like)
         self._vocabulary = Vocabulary(stages, algorithm, special_tokens)
