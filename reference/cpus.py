@@ -15,9 +15,10 @@ def check_threads(threads: int | None) -> None:
 
 def usable_cpus() -> int:
     """Count the CPUs that this process may run on, but no more than its quota can keep busy."""
-    count = os.cpu_count() or 1
     if hasattr(os, "sched_getaffinity"):
         count = len(os.sched_getaffinity(0))
+    else:
+        count = os.cpu_count() or 1
     return min(count, cpu_quota() or count)
 
 
