@@ -55,8 +55,10 @@ static bool find_sure_path(const unigram *self, new_word *word) {
 }
 
 static tm_status find_paths(const void *self, new_word *words, size_t count) {
-    prefetch_lattices(self, words, count);
-    for (new_word *word = words; word < words + count; word++) {
+    const new_word *ready = words, *end = words + count;
+    for (new_word *word = words; word < end; word++) {
+        if (word >= ready && word->length <= LONGEST_CACHED)
+            ready = prefetch_lattices(self, word, end);
         if (word->length > LONGEST_CACHED || !find_sure_path(self, word)) {
             word->ids[0] = CLOSE_CALL;
             word->ids[1] = word->length;
@@ -87,6 +89,7 @@ ALWAYS_INLINE tm_status follow_paths(bool rounds, const unigram *self, scratch *
             // A copy, so that the score itself can stay in a register.
             double moved = rounds ? score : precise;
             new_word word = {text, out, *++step, 0};
+            prefetch_lattices(self, &word, &word + 1);
             TRY(take_best_path(self, &scratch->work, &word, &moved));
             score = precise = moved, out += word.count, text += word.length;
             continue;

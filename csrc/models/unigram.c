@@ -62,25 +62,54 @@ ALWAYS_INLINE void search_with(bool rounds, const unigram *self, const uint8_t *
     }
 }
 
-// A large trie does not fit in the processor's cache. But a node nearly always lies at its home,
-// which follows from the text alone, so the first two steps from each place can be asked for early.
-void prefetch_lattices(const unigram *self, const new_word *words, size_t count) {
-    enum { SMALL_TRIE = 1 << 18, MOST_HOMES = 4096 };
+// A walk down the trie from one place of a word.
+typedef struct {
+    uint64_t edge;           // the step that it takes next
+    const uint8_t *at, *end; // the text after that step
+} walk;
+
+// Turns a walk to the next character after `node`, and asks for where that leads.
+ALWAYS_INLINE bool aim(const trie *trie, uint32_t node, walk *it) {
+    character c = read_character(it->at, it->end - it->at);
+    it->edge = trie_edge(node, c.code);
+    it->at += c.width;
+    bool goes_on = may_have_child(&trie->nodes[node], c.code);
+    PREFETCH(&trie->nodes[goes_on ? trie_home(trie, it->edge) : 0]);
+    return goes_on;
+}
+
+// All take one step before any takes a second, so that they wait for memory together.
+static void take_walks(const unigram *self, walk *walks, size_t count) {
     const trie trie = self->trie;
-    if (trie.slots <= SMALL_TRIE)
-        return;
-    uint32_t homes[MOST_HOMES], *end = homes;
-    for (const new_word *word = words; word < words + count; word++) {
-        for (uint32_t at = 0, before = 0; at < word->length && end < homes + MOST_HOMES; end += 2) {
-            character c = read_character(word->bytes + at, word->length - at);
-            end[0] = trie_home(&trie, trie_edge(before, c.code));
-            end[1] = before = trie_home(&trie, trie_edge(0, c.code));
-            PREFETCH(&trie.nodes[end[0]]), PREFETCH(&trie.nodes[end[1]]);
-            at += c.width;
+    for (size_t going_on; count; count = going_on) {
+        going_on = 0;
+        for (size_t i = 0; i < count; i++) {
+            walk it = walks[i];
+            uint32_t node = trie_slot(&trie, it.edge);
+            PREFETCH(&self->edges[trie.nodes[node].string]);
+            bool goes_on = it.at < it.end && aim(&trie, node, &it);
+            walks[going_on] = it;
+            going_on += goes_on;
         }
     }
-    for (const uint32_t *home = homes; home < end; home++)
-        PREFETCH(&self->edges[trie.nodes[*home].string]);
+}
+
+// A large trie does not fit in the processor's cache, and the search would wait at each step. It is
+// quicker to walk the trie from all places beforehand, only to bring those nodes near.
+const new_word *prefetch_lattices(const unigram *self, const new_word *word, const new_word *end) {
+    enum { SMALL_TRIE = 1 << 18, ENOUGH_WALKS = 128, MOST_WALKS = 512 };
+    const trie trie = self->trie;
+    if (trie.slots <= SMALL_TRIE)
+        return end;
+    walk walks[MOST_WALKS];
+    size_t count = 0;
+    for (; word < end && count < ENOUGH_WALKS; word++) {
+        walk it = {0, word->bytes, word->bytes + word->length};
+        for (; it.at < it.end && count < MOST_WALKS; walks[count++] = it)
+            aim(&trie, 0, &it);
+    }
+    take_walks(self, walks, count);
+    return word;
 }
 
 void search_lattice(const unigram *self, bool rounds, substring text, double so_far,
@@ -135,9 +164,13 @@ tm_status take_best_path(const unigram *self, tm_bytes *memory, new_word *word, 
 }
 
 tm_status unigram_tokenize(const stage *base, scratch *scratch, new_word *words, size_t count) {
-    prefetch_lattices((const unigram *)base, words, count);
-    for (size_t i = 0; i < count; i++)
-        TRY(take_best_path((const unigram *)base, &scratch->work, &words[i], &(double){0}));
+    const unigram *self = (const unigram *)base;
+    const new_word *ready = words, *end = words + count;
+    for (new_word *word = words; word < end; word++) {
+        if (word == ready)
+            ready = prefetch_lattices(self, word, end);
+        TRY(take_best_path(self, &scratch->work, word, &(double){0}));
+    }
     return TM_OK;
 }
 

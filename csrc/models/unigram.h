@@ -38,8 +38,8 @@ tm_status unigram_build(stage *base, tables *tables);
 void unigram_free(stage *base);
 tm_status unigram_tokenize(const stage *base, scratch *scratch, new_word *words, size_t count);
 
-// Asks for the memory that searching these words will need.
-void prefetch_lattices(const unigram *self, const new_word *words, size_t count);
+// Asks for the memory that searching the next few words will need. Returns the word after those.
+const new_word *prefetch_lattices(const unigram *self, const new_word *word, const new_word *end);
 
 // Viterbi's algorithm, from a score of `so_far`. Fills nodes[0 .. length].
 void search_lattice(const unigram *self, bool rounds, substring text, double so_far,
