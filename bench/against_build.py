@@ -20,7 +20,7 @@ from .method import Setting, figure
 
 # One process cannot hold two builds. So each has its own, which times a job for each line it reads.
 WORKER = """
-import json, sys, time
+import gc, json, sys, time
 import numpy
 from tokenmirror import fast
 
@@ -32,6 +32,7 @@ for job in map(str.strip, sys.stdin):
     elif job == "decode":
         tok.decode(tok.encode("a"))
         rows = tok.encode_batch(texts[::5]).tolist()
+    gc.collect()  # or a short job would pay for searching what the load before it made
     start = time.perf_counter()
     if job == "load":
         tok = fast.load(sys.argv[1])

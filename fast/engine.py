@@ -195,8 +195,10 @@ class CEngine(CDecoding):
         """Compile the pipeline again if the process's jieba has changed since the last call."""
         if not (program := self._program).follows_jieba:
             return program
-        characters = sum(len(text) for text in texts if isinstance(text, str))
-        segmenter = current_segmenter(characters + more_characters)
+        characters = more_characters
+        for text in texts:  # for one text, a third of the time that `sum` takes
+            characters += len(text) if isinstance(text, str) else 0
+        segmenter = current_segmenter(characters)
         if segmenter is not program.segmenter:
             program = self._program = compile_pipeline(self.pipeline, lambda: segmenter)
         return program

@@ -32,7 +32,7 @@ static uint32_t piece_with_id(const tm_decoder *self, uint32_t id) {
 
 tm_status find_pieces(const tm_decoder *self, tm_ids *ids, unsigned skips) {
     if (!self->ids && !skips) { // the usual case, in a loop that the compiler vectorizes
-        bool beyond = false;
+        uint32_t beyond = 0;
         for (size_t i = 0; i < ids->count; i++)
             beyond |= ids->items[i] >= self->piece_count;
         return beyond ? TM_UNKNOWN_ID : TM_OK;
@@ -133,7 +133,7 @@ uint32_t strip_start(const tm_decoder *self, uint32_t most, tm_bytes *out, size_
 static tm_status join_text(const tm_decoder *self, tm_ids pieces, tm_bytes *work, tm_bytes *out) {
     size_t start = out->count;
     TRY(join_pieces(self->surfaces, pieces.items, pieces.count, out));
-    if (self->broken_utf8 != TM_LEAVE_BROKEN &&
+    if (self->broken_utf8 != TM_LEAVE_BROKEN && self->has_loose_bytes &&
         may_be_broken(self, pieces, (substring){out->items + start, out->count - start})) {
         out->count = start;
         TRY(join_run_by_run(self, pieces, work, out));
@@ -185,6 +185,11 @@ static tm_status build(tm_decoder *self, tables *tables) {
     self->strip_most = read_number(tables, "strip_most", 0, UINT32_MAX);
     self->denormalizes = read_flag(tables, "denormalizes");
     TRY(tables_checked(tables));
+    for (uint32_t piece = 0; piece < surfaces.count; piece++) {
+        substring surface = string_at(surfaces, piece);
+        if (self->traits[piece] & TM_IS_BYTES && !is_utf8(surface.bytes, surface.length))
+            self->has_loose_bytes = true;
+    }
     TRY(piece_table_build(&self->surfaces, surfaces));
     return self->denormalizes ? sentencepiece_build(&self->denormalizer, tables) : TM_OK;
 }

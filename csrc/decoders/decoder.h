@@ -14,6 +14,7 @@ struct tm_decoder {
     tm_broken_utf8 broken_utf8;
     substring strip;
     bool all_bytes, restores_spaces, denormalizes;
+    bool has_loose_bytes; // some piece is not UTF-8 by itself, so a text can be broken
     sentencepiece_normalizer denormalizer;
     step *steps;
 };

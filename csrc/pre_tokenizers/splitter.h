@@ -15,18 +15,23 @@ tm_status run_splitter(const stage *splitter, call *call, segment text);
 
 // For a splitter that can judge each place by itself. `starts_word` may look one byte back.
 ALWAYS_INLINE window split_where(bool starts_word(const void *, const uint8_t *at, size_t room),
-                                 const void *rule, uint32_t *restrict bounds, segment text,
-                                 uint32_t from) {
+                                 const void *rule, uint32_t *bounds, segment text, uint32_t from) {
+    enum { IN_A_ROW = 8 };
     size_t count = 0, at = (size_t)from + 1, length = text.length;
     bounds[0] = from;
     while (!count && at < length) {
-        // Every place is written, and only a start is kept: a branch would be mispredicted each
-        // word.
-        UNROLL(8)
-        for (size_t stop = smaller(at + WINDOW, length); at < stop; at++) {
-            bounds[count + 1] = at;
-            count += starts_word(rule, text.bytes + at, length - at);
+        size_t stop = smaller(at + WINDOW, length);
+        // Every place is written and only a start is kept, since a branch would often be
+        // mispredicted. It is quicker still to judge several places before writing any.
+        for (; at + IN_A_ROW <= stop; at += IN_A_ROW) {
+            size_t starts[IN_A_ROW];
+            for (size_t i = 0; i < IN_A_ROW; i++)
+                starts[i] = starts_word(rule, text.bytes + at + i, length - at - i);
+            for (size_t i = 0; i < IN_A_ROW; i++)
+                bounds[count + 1] = at + i, count += starts[i];
         }
+        for (; at < stop; at++)
+            bounds[count + 1] = at, count += starts_word(rule, text.bytes + at, length - at);
     }
     if (at == length)
         bounds[++count] = length;

@@ -20,7 +20,9 @@ static tm_status build(stage *base, tables *tables) {
 
 ALWAYS_INLINE bool is_unjoined(const void *rule, const uint8_t *at, size_t room) {
     (void)room;
-    return ((const bool *)rule)[byte_pair(at[-1], at[0])];
+    uint16_t pair; // as byte_pair gives it, in one load
+    memcpy(&pair, at - 1, sizeof pair);
+    return ((const bool *)rule)[pair];
 }
 
 static tm_status find_words(const stage *base, scratch *scratch, segment text, uint32_t from,
