@@ -1,6 +1,11 @@
 """The `tokenmirror` command. Nothing here is for import: the interface is the command line."""
 
+# ruff: noqa: E402
 import gc
+
+# The imports leave no garbage, and to search them for it would take a fifth of a short run.
+gc.disable()
+
 import os
 import sys
 import warnings
@@ -18,6 +23,9 @@ from .terminal import describe, note
 from .tokenize import tokenize
 from .train import train
 from .vectors import vectors
+
+gc.freeze()
+gc.enable()
 
 __all__ = ["main"]
 
@@ -52,8 +60,6 @@ def overview(
 
 def main() -> None:
     """Run the command. A user's mistake ends it with one line and the status 2."""
-    # The imports hold no garbage, and to search them for it takes a tenth of a short run.
-    gc.freeze()
     warnings.showwarning = lambda message, *_, **__: note(f"warning: {message}")
     if sys.stdout is None:
         note("error: standard output is closed")
