@@ -4,7 +4,7 @@ import math
 from array import array
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
-from itertools import chain, repeat
+from itertools import chain, compress, repeat
 from operator import itemgetter
 from typing import Any
 
@@ -162,18 +162,23 @@ def _scored_bpe(model: models.ScoredBpeModel, spelling: Spelling, numbering: Num
     pieces = [*numbering.matchable(), *sorted(model.unused), *sorted(lone_characters)]
     scores = array("f", map(model.scores.get, pieces, repeat(math.nan)))
     # A character that is only part of longer pieces needs some score, to take part in merges.
-    for number, piece in enumerate(pieces if model.scores else ()):
-        if len(piece) == 1 and piece not in model.symbols and math.isnan(scores[number]):
+    for number in compress(range(len(pieces)), map(math.isnan, scores)):
+        if model.scores and len(pieces[number]) == 1 and pieces[number] not in model.symbols:
             scores[number] = 0.0
     return {"pieces": spelling.table(pieces), "scores": scores, **symbols}
 
 
 def _unigram(model: models.UnigramModel, spelling: Spelling, numbering: Numbering) -> Tables:
-    pieces, scores = numbering.matchable(), model.scores
-    entries: Iterable[tuple[str, Any]] = zip(pieces, numbering.ids, strict=True)
+    pieces = numbering.matchable()
+    if numbering.numbers_are_ids:  # as in most files, which then need no step for each piece
+        scores = array("d", model.scores)[: len(pieces)]
+        scores.extend(repeat(0.0, len(pieces) - len(scores)))
+    else:
+        entries: Iterable[tuple[str, Any]] = zip(pieces, numbering.ids, strict=True)
+        scores = array("d", [model.scores[id_] if piece else 0.0 for piece, id_ in entries])
     return {
         "pieces": spelling.table(pieces),
-        "scores": array("d", [scores[id_] if piece else 0.0 for piece, id_ in entries]),
+        "scores": scores,
         "unknown_score": float(model.unknown_score),
         "fuse_unknown": model.fuse_unknown,
         "lacks_unknown": model.lacks_unknown,

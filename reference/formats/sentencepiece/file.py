@@ -2,7 +2,9 @@
 
 import math
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import compress
 from typing import Any
 
 from ...algorithms.character_map import CharacterMap
@@ -34,7 +36,7 @@ class SentencePieceFile:
     eos_piece: str
 
     def ids_of_type(self, *types: PieceType) -> dict[str, int]:
-        return {self.pieces[id_]: id_ for id_, type_ in enumerate(self.types) if type_ in types}
+        return {self.pieces[id_]: id_ for id_ in _ids_with(self.types, *types)}
 
     def control_id(self, piece: str) -> int | None:
         return self.ids_of_type(PieceType.CONTROL).get(piece)
@@ -57,7 +59,7 @@ def read_sentencepiece(file: ModelFile) -> SentencePieceFile:
     if trainer.byte_fallback and "\0" in pieces:  # some converters write one, beside <0x00>
         types = tuple(PieceType.UNUSED if piece == "\0" else t for piece, _, t in entries)
 
-    symbols = _findable(_of_type(pieces, types, PieceType.USER_DEFINED))
+    symbols = _findable([pieces[id_] for id_ in _ids_with(types, PieceType.USER_DEFINED)])
     at_end = trainer.treat_whitespace_as_suffix
     after = proto.denormalizer_spec
     model = SentencePieceFile(
@@ -104,8 +106,9 @@ def _normalizer(file: ModelFile, spec: Any, **more: Any) -> Normalizer:
     )
 
 
-def _of_type(pieces: tuple[str, ...], types: tuple[int, ...], wanted: int) -> list[str]:
-    return [piece for piece, type_ in zip(pieces, types, strict=True) if type_ == wanted]
+def _ids_with(types: tuple[int, ...], *wanted: int) -> Iterator[int]:
+    # A file is searched a dozen times as it loads, so this runs no Python for each piece.
+    return compress(range(len(types)), map(set(map(int, wanted)).__contains__, types))
 
 
 def _findable(symbols: list[str]) -> frozenset[str]:
@@ -140,12 +143,12 @@ def _check_types(file: ModelFile, model: SentencePieceFile) -> None:
     unknown = model.types.count(PieceType.UNKNOWN)
     if unknown > 1 or not (unknown or model.byte_fallback):
         raise file.error(f"must have one unknown piece, not {unknown}")
-    byte_pieces = set(_of_type(model.pieces, model.types, PieceType.BYTE))
+    byte_pieces = set(model.ids_of_type(PieceType.BYTE))
     if model.byte_fallback and byte_pieces != set(BYTE_PIECES):
         raise file.error("has byte fallback, so its byte pieces must be <0x00> to <0xFF>")
     if byte_pieces and not model.byte_fallback:
         raise file.error("has byte pieces, but no byte fallback")
-    unused = _of_type(model.pieces, model.types, PieceType.UNUSED)
+    unused = model.ids_of_type(PieceType.UNUSED)
     if model.algorithm == Algorithm.BPE and max(map(len, unused), default=0) > LONGEST_UNUSED:
         raise file.error(f"has an unused piece of over {LONGEST_UNUSED} characters")
     if any(map(math.isnan, model.scores)):
