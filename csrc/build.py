@@ -13,11 +13,19 @@ SOURCES = sorted(CSRC.rglob("*.c"))
 
 # Scores must round as they do in Python, so no compiler may fuse a multiplication with an addition.
 GCC_OPTIONS = ["-std=c11", "-O3", "-ffp-contract=off", "-Wall", "-Wextra", "-fvisibility=hidden"]
+# On Windows, GCC does not align the stack for the AVX registers that it keeps there.
+MINGW_OPTIONS = [*GCC_OPTIONS, "-Wa,-muse-unaligned-vector-move"]
 # Without /utf-8, the sources are read in the system's code page. The core narrows integers on
 # purpose and negates unsigned ones, which are the warnings that are turned off.
 MSVC_OPTIONS = ["/std:c11", "/experimental:c11atomics", "/utf-8", "/fp:precise"]
 MSVC_OPTIONS += ["/wd4018", "/wd4146", "/wd4244", "/wd4267"]
-IS_MSVC = "MSC" in sys.version  # an extension is built with the compiler that built Python
+
+if "MSC" in sys.version:  # an extension is built with the compiler that built Python
+    compile_options, link_options = MSVC_OPTIONS, []
+elif sys.platform == "win32":
+    compile_options, link_options = MINGW_OPTIONS, []
+else:
+    compile_options, link_options = [*GCC_OPTIONS, "-pthread"], ["-pthread", "-lm"]
 
 if sys.maxsize < 2**32 or sys.byteorder != "little":
     sys.exit(
@@ -45,6 +53,6 @@ ffi.set_source(
     depends=sorted(map(str, CSRC.rglob("*.h"))),
     define_macros=[("Py_GIL_DISABLED", "1")] if sysconfig.get_config_var("Py_GIL_DISABLED") else [],
     include_dirs=[str(CSRC), str(CSRC / "include")],
-    extra_compile_args=MSVC_OPTIONS if IS_MSVC else [*GCC_OPTIONS, "-pthread"],
-    extra_link_args=[] if IS_MSVC else ["-pthread"],
+    extra_compile_args=compile_options,
+    extra_link_args=link_options,
 )

@@ -28,7 +28,8 @@ rm -rf "$site/tokenmirror"
 mkdir "$site/tokenmirror"
 cp -r reference fast conformance corpus explain "$site/tokenmirror"
 python -c "import runpy; runpy.run_path('csrc/build.py')['ffi'].emit_c_code('$work/glue.c')"
-aarch64-linux-gnu-gcc -std=c11 -O2 -Wall -Wextra -Werror -fvisibility=hidden -pthread -fPIC -shared \
+options=$(python -c "import runpy; print(*runpy.run_path('csrc/build.py')['GCC_OPTIONS'])")
+aarch64-linux-gnu-gcc $options -Werror -pthread -fPIC -shared \
     -Icsrc -Icsrc/include -isystem "$root/usr/include/$(readlink "$root/usr/bin/python3")" \
     -idirafter "$root/usr/include" "$work/glue.c" $(find csrc -name "*.c") -lm \
     -o "$site/tokenmirror/fast/_core.abi3.so"

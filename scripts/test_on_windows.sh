@@ -51,10 +51,9 @@ uv pip install -q --target "$site" --python-platform windows --python-version 3.
     hypothesis pyarrow pytest tiktoken tokenizers
 
 if [ ! -e "$work/_core.pyd" ] || [ -n "$(find csrc -type f -newer "$work/_core.pyd")" ]; then
-    options=$(python -c "import runpy; print(*runpy.run_path('csrc/build.py')['GCC_OPTIONS'])")
+    options=$(python -c "import runpy; print(*runpy.run_path('csrc/build.py')['MINGW_OPTIONS'])")
     python -c "import runpy; runpy.run_path('csrc/build.py')['ffi'].emit_c_code('$work/glue.c')"
-    # On Windows, GCC does not align the stack for the AVX registers that it keeps there.
-    $compiler $options -Wa,-muse-unaligned-vector-move -Werror -shared -Icsrc -Icsrc/include \
+    $compiler $options -Werror -shared -Icsrc -Icsrc/include \
         -isystem "$root/include" "$work/glue.c" $(find csrc -name "*.c") "$root/python3.dll" \
         -static-libgcc -o "$work/_core.pyd"
 fi
