@@ -1,6 +1,7 @@
 """Both halves against `tokenizers`, on files in the shapes of real models and on made-up ones."""
 
 import json
+import random
 import unicodedata
 
 import pytest
@@ -239,3 +240,18 @@ def test_the_last_bit_of_a_score_is_the_oracles(tmp_path):
         trio.check_text("ab")
         results.add(json.dumps(trio.expected("ab")))
     assert len(results) == 2
+
+
+def test_a_unigram_model_too_large_for_the_processors_cache(tmp_path):
+    """From this size on, the C core walks the trie ahead of its search."""
+    rng, letters = random.Random(0), "abcdefghéя雨雪😀"
+
+    def word(longest):
+        return "".join(rng.choices(letters, k=rng.randint(1, longest)))
+
+    pieces = dict.fromkeys(["<unk>", "▁", *(word(8) for _ in range(120_000))])
+    vocab = [[piece, -rng.randint(8, 400) / 16] for piece in pieces]
+    model = part("Unigram", vocab=vocab, unk_id=0)
+    trio = Trio(save(file_of(model, pre=[metaspace()]), tmp_path))
+    for longest in 5, 40, 900:
+        trio.check_text(" ".join(word(longest) + rng.choice(["", "?"]) for _ in range(30)))
