@@ -128,8 +128,7 @@ def check(
         result = search.check(settings, progress)
     try:
         stream = sys.stderr if STANDARD_OUTPUT in outputs.values() else sys.stdout
-        shown = text_report(result).encode(stream.encoding, "backslashreplace")
-        print(shown.decode(stream.encoding), file=stream, flush=True)
+        print(text_report(result), file=stream, flush=True)
     finally:
         for path, report in (json_file, json_report), (junit_file, junit_report):
             if path:

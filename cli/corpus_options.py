@@ -28,7 +28,7 @@ InputsArgument = Annotated[
 ]
 LinesOption = Annotated[bool, typer.Option("--lines", help="Each line is a document.")]
 SeparatorOption = Annotated[
-    str | None, typer.Option(metavar="TEXT", help=r"What parts documents, such as '\n\n'.")
+    str | None, typer.Option(metavar="TEXT", help=r"What divides documents, such as '\n\n'.")
 ]
 FieldOption = Annotated[
     str | None,

@@ -3,8 +3,9 @@
 import os
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 from typing import Annotated
 
@@ -36,7 +37,8 @@ KindOption = Annotated[
     ),
 ]
 CorrectedOption = Annotated[
-    bool, typer.Option("--corrected", help="Repair the source tokenizer's wrong results.")
+    bool,
+    typer.Option("--corrected", help="Repair the known faults of the model's original tokenizer."),
 ]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 FileOption = Annotated[
@@ -84,12 +86,17 @@ def tokenizer_for(
 def load_tokenizer(
     model: str, kind: str | None, corrected: bool, loading: Loading
 ) -> reference.Tokenizer:
+    return _quickest_load()(model, kind=kind, corrected=corrected, **loading)
+
+
+@cache
+def _quickest_load() -> Callable[..., reference.Tokenizer]:
     try:
         from .. import fast
     except ImportError:
         note(NO_CORE_NOTE)
-        return reference.load(model, kind=kind, corrected=corrected, **loading)
-    return fast.load(model, kind=kind, corrected=corrected, **loading)
+        return reference.load
+    return fast.load
 
 
 def read_input(argument: str | None, file: Path | None, encoding: str) -> str:

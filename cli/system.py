@@ -18,11 +18,14 @@ IS_WINDOWS = sys.platform == "win32"
 
 
 def prepare_output() -> None:
-    """Write the same bytes as elsewhere. Windows gives a pipe or a file a code page and CRLF."""
+    """Escape what a stream's encoding lacks, and write the same bytes on Windows as elsewhere."""
     encoding = None if os.environ.get("PYTHONIOENCODING") else "utf-8"
     for stream in sys.stdout, sys.stderr:
-        if IS_WINDOWS and isinstance(stream, io.TextIOWrapper) and not stream.isatty():
-            stream.reconfigure(encoding=encoding, errors=stream.errors, newline="\n")
+        if not isinstance(stream, io.TextIOWrapper):
+            continue
+        if IS_WINDOWS and not stream.isatty():  # which would get a code page and CRLF
+            stream.reconfigure(encoding=encoding, newline="\n")
+        stream.reconfigure(errors="backslashreplace")
 
 
 def is_broken_pipe(error: BaseException) -> bool:

@@ -56,6 +56,8 @@ def tokenize(
     loading: Loading,
 ) -> None:
     """Tokenize a corpus into numpy or Megatron files. By default each file is one document."""
+    if prefix == "-":
+        raise ValueError("tokenize writes files, and not to standard output; give -o PREFIX")
     inputs = corpus_options.input_names(inputs)
     with (
         options.tokenizer_for(model, kind, corrected, loading) as tokenizer,

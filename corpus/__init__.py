@@ -41,18 +41,21 @@ def tokenize_files(
     With `format="megatron"`, PREFIX.bin and PREFIX.idx take the place of the first two.
 
     Inputs are files, compressed or not, folders, and "-" for standard input. A file is one
-    document, unless it is parted by `lines` or at a `separator`, or is JSON Lines, Parquet or Arrow
-    with the text in `field`. `scheduler` is the address of a Dask cluster that sees the same paths.
-    `progress` is given the bytes of input done so far, and their total if that is known.
+    document, unless it is divided by `lines` or at a `separator`, or is JSON Lines, Parquet or
+    Arrow with the text in `field`. `scheduler` is the address of a Dask cluster that sees the same
+    paths. `progress` is given the bytes of input done so far, and their total if that is known.
     """
     from ..reference.fork_safety import NO_FORK
 
     with NO_FORK:  # imported here, so that importing tokenmirror does not import numpy
-        from .job import Job
+        from ..reference.engine import check_parse_special
+        from .job import Job, ends_with_eos
         from .options import Options
         from .run import run
 
-    options = Options(lines, separator, field, encoding, eos, parse_special, add_special)
+    check_parse_special(parse_special)
+    flags = ends_with_eos(tokenizer, eos), bool(parse_special), bool(add_special)
+    options = Options(bool(lines), separator, field, encoding, *flags)
     return run(
         Job(tokenizer, options, on_error, threads, format), inputs, prefix, scheduler, progress
     )

@@ -17,6 +17,19 @@ FORMAT = 1
 """The version of the manifest and of the two files that it describes."""
 
 
+def ends_with_eos(tokenizer: Tokenizer, eos: object) -> bool:
+    """Read the option `eos`. An id or a token would pass for True, and another id be written."""
+    if eos is None or eos in (False, True):
+        return bool(eos)
+    id_ = tokenizer.token_to_id(eos) if isinstance(eos, str) else eos
+    if id_ is None or id_ != tokenizer.eos_id:
+        raise ValueError(
+            f"eos must be True or False, not {eos!r}; True ends each document with the model's "
+            f"eos_id, which is {tokenizer.eos_id}"
+        )
+    return True
+
+
 @dataclass(frozen=True)
 class Job:
     tokenizer: Tokenizer

@@ -15,7 +15,7 @@ from tempfile import TemporaryDirectory
 from threading import Event
 from typing import NamedTuple
 
-from ..reference.cpus import usable_cpus
+from ..reference.cpus import thread_count
 from . import sizes
 from .documents import Parser
 from .encoding import Encoder
@@ -43,7 +43,7 @@ def encode_inputs(
     job: Job, sources: Sequence[Input], folder: Path
 ) -> Generator[Result, None, None]:
     """Yield the results, up to a bad record that stops the job. Logs are kept in the folder."""
-    threads = int(job.threads or usable_cpus())
+    threads = thread_count(job.threads)
     groups = _groups(job, sources, threads)
     count = min(max(group.lanes for group in groups), sum(group.lanes > 1 for group in groups))
     with thread_pool(threads) as pool:

@@ -46,6 +46,8 @@ class Note(NamedTuple):
 def check_head(name: str, head: bytes, options: InputOptions) -> list[Note]:
     """Judge an input's first bytes, after any decompression."""
     _check_mark(name, head, options.encoding)
+    if head.startswith(b"\x93NUMPY"):  # such as the output of an earlier run
+        raise NotTextError(f"{name} is a numpy array, and not text; leave it out of the inputs")
     try:
         text = _start_of(head, options.encoding, "replace").removeprefix("\ufeff")
     except UnicodeError as error:  # what a codec raises past the handler

@@ -16,6 +16,9 @@ class InputOptions:
     def __post_init__(self) -> None:
         if self.lines + (self.separator is not None) + (self.field is not None) > 1:
             raise ValueError("choose only one of lines, separator and field")
+        for name, value in ("separator", self.separator), ("field", self.field):
+            if not isinstance(value, str | None):
+                raise TypeError(f"{name} must be a str, not {type(value).__name__}")
         if self.separator == "":
             raise ValueError("the separator is empty")
         try:
@@ -27,6 +30,10 @@ class InputOptions:
     def record_separator(self) -> str | None:
         """None means that each file is one record."""
         return "\n" if self.lines or self.field is not None else self.separator
+
+    def skips_files(self, on_error: str) -> bool:
+        """Whether a file that cannot be read is only a bad record, which is to be skipped."""
+        return on_error == "skip" and self.record_separator is None
 
     @property
     def is_utf8(self) -> bool:

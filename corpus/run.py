@@ -26,8 +26,7 @@ def run(
     progress: Progress | None,
 ) -> dict[str, Any]:
     output = Output(prefix, job.format)
-    skips_files = job.on_error == "skip" and job.options.record_separator is None
-    sources = find_inputs(inputs, output.paths(), skips_files=skips_files)
+    sources = find_inputs(inputs, output.paths(), skips_files=job.options.skips_files(job.on_error))
     tally = Tally(sources, job.options, job.on_error)
     with output.working():
         if scheduler is None:

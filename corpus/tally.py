@@ -75,7 +75,7 @@ class Tally:
         if source.has_grown():
             self.warnings.append(f"{source.name} grew while it was read; additions may be left out")
         if self._options.separator and count.documents == 1 and count.size > sizes.HEAD:
-            self._note(Note(source.name, "is one document: --separator parts nothing in it"))
+            self._note(Note(source.name, "is one document: the --separator does not divide it"))
         self._check_some_are_good(source, count)
         if count.skipped:
             total = count.documents + count.skipped

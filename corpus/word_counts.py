@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 
 from ..reference.bulk import PackedTexts
-from ..reference.cpus import usable_cpus
+from ..reference.cpus import thread_count
 from ..reference.engine import Engine
 from ..reference.formats.model_file import PathLike
 from ..reference.training.trainer import Trainer, WordCounts
@@ -36,9 +36,8 @@ def count_words(
     outputs: Container[Path] = (),
 ) -> WordCounts:
     """`outputs` are resolved. They are refused as inputs, and passed over in a folder of inputs."""
-    skips_files = on_error == "skip" and options.record_separator is None
-    sources = find_inputs(inputs, outputs, skips_files=skips_files)
-    tally, threads = Tally(sources, options, on_error), int(trainer.threads or usable_cpus())
+    sources = find_inputs(inputs, outputs, skips_files=options.skips_files(on_error))
+    tally, threads = Tally(sources, options, on_error), thread_count(trainer.threads)
     total, of_long_record = trainer.count([]), trainer.count([])
     with thread_pool(threads) as pool:
         tasks = _WordStepper(trainer, options).tasks(sources)

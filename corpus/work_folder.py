@@ -20,13 +20,17 @@ IS_WINDOWS = sys.platform == "win32"
 def holding(folder: Path, prefix: Path) -> Iterator[None]:
     """Hold the folder, and remove it in the end if only the lock is left in it.
 
-    The lock's file is the last thing that a run touches, and goes while it is still locked. A rival
-    that had opened it by then locks a file that has no name, and filelock counts that as a failure.
-    Windows removes no file that is open, so there it goes afterwards, unless a rival has opened it.
+    The lock's file is the last thing that a run touches, and is deleted while it is still locked.
+    If a rival run had opened it by then, it locks a deleted file, and filelock counts that as a
+    failure. Windows cannot delete an open file, so there it is deleted after it is unlocked.
     """
     with _refusing_if_in_use(prefix):
         _check_is_ours(folder)
-    folder.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        folder.parent.mkdir(parents=True, exist_ok=True)
+    except FileExistsError as error:
+        error.strerror = "is a file, where the prefix needs a folder"
+        raise
     try:
         with _locked(folder, prefix):
             try:

@@ -28,6 +28,8 @@ def explain(
     from ..reference.fork_safety import NO_FORK
 
     with NO_FORK:
+        from ..reference.engine import check_parse_special
         from .explanation import Explanation
 
-    return Explanation(tokenizer, text, parse_special=parse_special, add_special=add_special)
+    check_parse_special(parse_special)
+    return Explanation(tokenizer, text, parse_special=bool(parse_special), add_special=add_special)

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 from ..reference.batch import Batch
-from ..reference.cpus import usable_cpus
+from ..reference.cpus import thread_count
 from ..reference.fork_safety import NO_FORK, lazy
 from ..reference.pipeline import Entry, Pipeline, Segment, Span
 from ..reference.pipeline.pre_tokenizers import pre_tokenize
@@ -167,7 +167,7 @@ class CEngine(CDecoding):
         with NO_FORK:
             import numpy as np
 
-        threads = min(int(threads or usable_cpus()), len(texts))
+        threads = min(thread_count(threads), len(texts))
         offsets = np.zeros(len(texts) + 1, np.int64)
         out, ends = ffi.new("tm_ids *"), Handle(ffi.from_buffer("int64_t[]", offsets[1:]))
         try:

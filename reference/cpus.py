@@ -10,7 +10,11 @@ from pathlib import Path, PurePosixPath
 
 def check_threads(threads: int | None) -> None:
     if threads is not None and not (hasattr(threads, "__index__") and threads >= 1):
-        raise ValueError(f"threads must be None or a whole number from 1, not {threads!r}")
+        raise ValueError(f"threads must be a whole number from 1, not {threads!r}")
+
+
+def thread_count(threads: int | None) -> int:
+    return int(threads or usable_cpus())
 
 
 def usable_cpus() -> int:

@@ -1,6 +1,7 @@
 """An engine runs a pipeline. This one runs each stage's own Python, and `fast` has a twin in C."""
 
-from collections.abc import Iterable, Sequence
+import warnings
+from collections.abc import Iterable, Sequence, Set
 from typing import TYPE_CHECKING
 
 from .batch import Batch, batch_of
@@ -158,3 +159,12 @@ def plain_text(text: object) -> str:
     if not isinstance(text, str):
         raise TypeError(f"the text must be a str, not {type(text).__name__}")
     return str.__str__(text)
+
+
+def check_parse_special(parse_special: object) -> None:
+    """tiktoken's `allowed_special` takes a set of tokens, which here would pass for True."""
+    if isinstance(parse_special, Set | list | tuple | dict) and parse_special:
+        warnings.warn(
+            "parse_special is True or False, and names no tokens: every special token is parsed",
+            stacklevel=3,
+        )

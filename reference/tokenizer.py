@@ -8,7 +8,7 @@ from typing import Any, Self
 from .batch import Batch
 from .columns import Texts, texts_in
 from .cpus import check_threads
-from .engine import Engine, plain_text
+from .engine import Engine, check_parse_special, plain_text
 from .fork_safety import NO_FORK
 from .formats.model_file import Files, ModelFile, PathLike
 from .ids import NO_SKIPS, Ids, Skips, Unknown, id_rows
@@ -124,16 +124,20 @@ class Tokenizer:
         self, text: str, *, parse_special: bool = False, add_special: bool = False
     ) -> list[int]:
         """Return the text's ids."""
+        if parse_special and parse_special is not True:  # a call would slow a short text
+            check_parse_special(parse_special)
         return self._engine.encode(text, parse_special, add_special)
 
     def pieces(
         self, text: str, *, parse_special: bool = False, add_special: bool = False
     ) -> list[str]:
         """Return the piece for each id, as the vocabulary spells it."""
+        check_parse_special(parse_special)
         return self._engine.pieces(text, parse_special, add_special)
 
     def count(self, text: str, *, parse_special: bool = False, add_special: bool = False) -> int:
         """Return how many ids the text has."""
+        check_parse_special(parse_special)
         return self._engine.count(text, parse_special, add_special)
 
     def encode_batch(
@@ -159,6 +163,7 @@ class Tokenizer:
         ([0, 0], [[0, 1], [1, 3], [1, 3], [3, 5]])
         """
         texts, pairs = texts_in(texts), None if pairs is None else texts_in(pairs)
+        check_parse_special(parse_special)
         check_threads(threads)
         asks_more = spans or (pairs, max_length, stride) != (None, None, None)
         if not (asks_more or any(self._pipeline.template.type_ids)):
@@ -217,6 +222,7 @@ class Tokenizer:
         >>> load("demo-bpe").spans("Hello ☃")
         [(0, 5), (5, 6), (6, 7), (6, 7), (6, 7)]
         """
+        check_parse_special(parse_special)
         return self._engine.spans(text, parse_special, add_special)
 
     def truncate(
@@ -229,6 +235,7 @@ class Tokenizer:
         >>> load("demo-bpe").truncate("Hello ☃", 4)
         'Hello '
         """
+        check_parse_special(parse_special)
         return truncate(self._engine, plain_text(text), index(n), parse_special, add_special)
 
     def __getstate__(self) -> dict[str, Any]:

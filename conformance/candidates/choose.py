@@ -42,7 +42,7 @@ def _command(line: str) -> list[str]:
     reader = shlex.shlex(line, posix=True)
     reader.whitespace_split, reader.commenters = True, ""
     if sys.platform == "win32":
-        reader.escape = ""  # there a backslash parts the names in a path
+        reader.escape = ""  # there a backslash separates the names in a path
     try:
         words = list(reader)
     except ValueError as error:

@@ -11,7 +11,7 @@ from ...corpus import sizes
 from ...corpus.in_order import Task, run_in_order, thread_pool
 from ...reference.algorithms.train_unigram import Scores
 from ...reference.bulk import PackedTexts, Scanner
-from ...reference.cpus import usable_cpus
+from ...reference.cpus import thread_count
 from ...reference.fork_safety import lazy
 from ...reference.pipeline.cutting import CutRule
 from ...reference.training.trainer import Trainer, each_text
@@ -36,7 +36,7 @@ class CTrainer(Trainer):
 
     @property
     def _thread_count(self) -> int:
-        return int(self.threads or usable_cpus())
+        return thread_count(self.threads)
 
     @lazy
     def _counter(self) -> WordCounter:

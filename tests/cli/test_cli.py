@@ -121,3 +121,16 @@ def test_a_reader_that_has_gone_ends_the_command_quietly():
         process.stdin.write(b"so on " * 9999)
         process.stdin.close()
         assert (process.stderr.read(), process.wait()) == (b"", 1)
+
+
+@pytest.mark.parametrize("command", ["explain", "compare"])
+def test_what_the_outputs_encoding_lacks_is_escaped(command):
+    done = run(command, "a 世", *DEMO, env=os.environ | {"PYTHONIOENCODING": "ascii"})
+    assert (done.returncode, done.stderr) == (0, b"")
+    assert b"\\u0120" in done.stdout  # the byte-level spelling of a space
+
+
+def test_tokenize_does_not_take_a_dash_for_a_prefix(tmp_path):
+    done = run("tokenize", "-o", "-", *DEMO, stdin=b"a", cwd=tmp_path)
+    assert (done.returncode, list(tmp_path.iterdir())) == (2, [])
+    assert b"not to standard output" in done.stderr

@@ -6,6 +6,7 @@ import os
 import random
 from pathlib import Path
 
+import numpy as np
 import pytest
 from corpus_files import SAVERS, TOK, bytes_of, encoded, json_lines, rows_of
 from systems import windows_lacks
@@ -223,7 +224,7 @@ def test_a_warning_comes_before_the_error_that_it_explains(tokenize):
 
 def test_a_separator_that_never_comes_gets_a_warning(tokenize, monkeypatch):
     monkeypatch.setattr(sizes, "HEAD", 100)
-    with pytest.warns(UserWarning, match="^in is one document: --separator parts nothing"):
+    with pytest.warns(UserWarning, match="^in is one document: the --separator does not divide"):
         tokenize(b"so on\n<doc>\n" * 20, separator="<DOC>")
     assert len(tokenize(b"so on " * 40 + b"<doc> more", separator="<doc>")) == 2
 
@@ -251,3 +252,30 @@ def test_a_thousand_such_inputs_are_not_all_listed():
     assert len(caught) == 10
     assert "further inputs" in messages(caught)[-1]
     assert {each.filename for each in caught} == {__file__}
+
+
+# ---- Options
+
+
+@pytest.mark.parametrize("eos", [72, "a", "<|no such token|>"])
+def test_eos_names_no_other_token_than_the_models(tokenize, eos):
+    with pytest.raises(ValueError, match=f"eos must be True or False.* which is {TOK.eos_id}"):
+        tokenize(b"a", eos=eos)
+
+
+@pytest.mark.parametrize("eos", [np.True_, TOK.eos_id, "<|endoftext|>"])
+def test_eos_may_be_a_numpy_bool_or_the_models_own(eos):
+    Path("in").write_text("a")
+    assert fast.tokenize_files(TOK, "in", "out", eos=eos)["options"]["eos"] is True
+    assert np.load("out.ids.npy").tolist() == [*TOK.encode("a"), TOK.eos_id]
+
+
+def test_a_field_that_is_no_name_is_refused(tokenize):
+    with pytest.raises(TypeError, match="field must be a str, not bool"):
+        tokenize(b"a", field=True)
+
+
+def test_earlier_output_among_the_inputs_is_named(tokenize):
+    tokenize(b"a")
+    with pytest.raises(ValueError, match=r"out\.ids\.npy is a numpy array"):
+        fast.tokenize_files(TOK, "out.ids.npy", "again")

@@ -179,3 +179,19 @@ def test_a_mask_is_not_taken_for_ids(tokenizer, container):
         tokenizer.decode(container([True, False]))
     with pytest.raises(TypeError, match="not bool"):
         tokenizer.stream_decoder().push(container([True])[0])
+
+
+@pytest.mark.parametrize("tokens", [{"<|endoftext|>"}, ["<|endoftext|>"]])
+def test_a_set_for_parse_special_does_not_pass_unnoticed(half, tokens, tmp_path):
+    tok, text = half.load("demo-bpe"), tmp_path / "in"
+    text.write_text("a")
+    for call, *arguments in (
+        *((method, "a") for method in (tok.encode, tok.pieces, tok.count, tok.spans)),
+        (tok.encode_batch, ["a"]),
+        (tok.truncate, "a", 1),
+        (half.explain, tok, "a"),
+        (half.tokenize_files, tok, text, tmp_path / "out"),
+    ):
+        with pytest.warns(UserWarning, match="every special token is parsed") as caught:
+            call(*arguments, parse_special=tokens)
+        assert [warning.filename for warning in caught] == [__file__]
