@@ -1,15 +1,14 @@
 """Reading and checking a SentencePiece `.model` file."""
 
 import math
-from collections import Counter
-from collections.abc import Iterator
+from collections import Counter, defaultdict
 from dataclasses import dataclass
-from itertools import compress
 from typing import Any
 
 from ...algorithms.character_map import CharacterMap
 from ...algorithms.normalize import Normalizer
 from ...algorithms.trie import Trie
+from ...fork_safety import lazy
 from ...pipeline.models import BYTE_PIECES
 from ..model_file import ModelFile
 from .proto import Algorithm, PieceType, parse
@@ -36,7 +35,15 @@ class SentencePieceFile:
     eos_piece: str
 
     def ids_of_type(self, *types: PieceType) -> dict[str, int]:
-        return {self.pieces[id_]: id_ for id_ in _ids_with(self.types, *types)}
+        ids = sorted(id_ for type_ in types for id_ in self._ids_by_type[type_])
+        return {self.pieces[id_]: id_ for id_ in ids}
+
+    @lazy
+    def _ids_by_type(self) -> defaultdict[int, list[int]]:
+        ids = defaultdict(list)
+        for id_, type_ in enumerate(self.types):
+            ids[type_].append(id_)
+        return ids
 
     def control_id(self, piece: str) -> int | None:
         return self.ids_of_type(PieceType.CONTROL).get(piece)
@@ -59,7 +66,8 @@ def read_sentencepiece(file: ModelFile) -> SentencePieceFile:
     if trainer.byte_fallback and "\0" in pieces:  # some converters write one, beside <0x00>
         types = tuple(PieceType.UNUSED if piece == "\0" else t for piece, _, t in entries)
 
-    symbols = _findable([pieces[id_] for id_ in _ids_with(types, PieceType.USER_DEFINED)])
+    user_defined = PieceType.USER_DEFINED
+    symbols = _findable([pieces[id_] for id_, type_ in enumerate(types) if type_ == user_defined])
     at_end = trainer.treat_whitespace_as_suffix
     after = proto.denormalizer_spec
     model = SentencePieceFile(
@@ -104,11 +112,6 @@ def _normalizer(file: ModelFile, spec: Any, **more: Any) -> Normalizer:
         mark_spaces=spec.escape_whitespaces,
         **more,
     )
-
-
-def _ids_with(types: tuple[int, ...], *wanted: int) -> Iterator[int]:
-    # A file is searched a dozen times as it loads, so this runs no Python for each piece.
-    return compress(range(len(types)), map(set(map(int, wanted)).__contains__, types))
 
 
 def _findable(symbols: list[str]) -> frozenset[str]:
