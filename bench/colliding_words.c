@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "word_lookup.h"
+#include "runtime/word_lookup.h"
 
 int main(int count, char **arguments) {
     enum { LETTERS = 12, LINE_BITS = (1 << 24) - sizeof(cache_line) }; // of a table of 16 MB

@@ -16,6 +16,7 @@ MODELS = {"GPT-2": "gpt2", "Llama 2": "llama2", "T5": "t5", "CPM-2": "cpm2"}
 SMALL = 200_000  # characters
 LETTERS = "etaoinshrdlucmfw"
 ROOT = Path(__file__).parents[2]
+CSRC = ROOT / "csrc"
 
 
 def load(setting: Setting, name: str) -> Any:
@@ -28,10 +29,10 @@ def load(setting: Setting, name: str) -> Any:
 def colliding_words(before: str) -> list[str]:
     from tokenmirror.fast.core import cpu_paths
 
-    sources = [file for file in ROOT.glob("csrc/*.c") if b"<Python.h>" not in file.read_bytes()]
+    sources = [file for file in CSRC.rglob("*.c") if file.parent.name != "python"]
     with TemporaryDirectory() as folder:
-        program = Path(folder, "find")
-        build = ["cc", "-O2", f"-I{ROOT / 'csrc'}", ROOT / "bench" / "colliding_words.c", *sources]
+        program, finder = Path(folder, "find"), ROOT / "bench" / "colliding_words.c"
+        build = ["cc", "-O1", f"-I{CSRC}", f"-I{CSRC / 'include'}", finder, *sources]
         subprocess.run([*build, "-lm", "-pthread", "-o", program], check=True)
         cpu = [*cpu_paths().values()][-1]
         return subprocess.check_output([program, str(cpu), "4000", before], text=True).split()
