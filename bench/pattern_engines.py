@@ -23,8 +23,7 @@ SAMPLE_BYTES = 4_000_000
 
 def build(folder: Path) -> Any:
     sources = [Path(__file__).with_suffix(".c"), *CSRC.glob("patterns/*.c")]
-    sources += [CSRC / name for name in ("runtime/allocate.c", "runtime/tables.c")]
-    sources.append(CSRC / "platform/memory.c")
+    sources += [CSRC / "runtime/allocate.c", CSRC / "runtime/tables.c", CSRC / "platform/memory.c"]
     flags = ["-O3", "-shared", "-fPIC", f"-I{CSRC}", f"-I{CSRC / 'include'}"]
     flags += shlex.split(os.environ.get("CFLAGS", ""))
     subprocess.run(["cc", *flags, *sources, "-lpcre2-8", "-o", folder / "both.so"], check=True)

@@ -3,7 +3,7 @@
 # ruff: noqa: E402
 import gc
 
-# The imports leave no garbage, and to search them for it would take a fifth of a short run.
+# The imports leave no garbage, and to search them for it would slow a short run.
 gc.disable()
 
 import os

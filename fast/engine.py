@@ -196,7 +196,7 @@ class CEngine(CDecoding):
         if not (program := self._program).follows_jieba:
             return program
         characters = more_characters
-        for text in texts:  # for one text, a third of the time that `sum` takes
+        for text in texts:  # a generator for `sum` would slow a call with one short text
             characters += len(text) if isinstance(text, str) else 0
         segmenter = current_segmenter(characters)
         if segmenter is not program.segmenter:
