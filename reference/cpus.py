@@ -54,9 +54,11 @@ def _group_folders(root: Path) -> Iterator[Path]:
     for line in lines:
         controllers, _, path = line.partition(":")[2].partition(":")
         if not controllers or "cpu" in controllers.split(","):  # version 2 names none
-            top = root / "sys/fs/cgroup" / ("cpu" if controllers else "")
             group = PurePosixPath(path.lstrip("/"))
-            yield from (top / each for each in (group, *group.parents))
+            # Version 1 is mounted under its controllers' names, or under "cpu" alone.
+            for mount in {controllers, "cpu"} if controllers else {""}:
+                top = root / "sys/fs/cgroup" / mount
+                yield from (top / each for each in (group, *group.parents))
 
 
 def _quota_and_period(folder: Path) -> list[bytes]:

@@ -23,8 +23,9 @@ def test_the_build_refuses_another_kind_of_processor_in_one_line(target):
     assert (done.returncode, "needs a 64-bit, little-endian Python" in line) == (1, True)
 
 
-def version_1(group, quota):
-    return {f"cpu/{group}/cpu.cfs_quota_us": quota, f"cpu/{group}/cpu.cfs_period_us": 100_000}
+def version_1(group, quota, mount="cpu"):
+    start = f"{mount}/{group}/cpu.cfs"
+    return {f"{start}_quota_us": quota, f"{start}_period_us": 100_000}
 
 
 # The files are as the kernel's cgroup-v2.rst and sched-bwc.rst describe them.
@@ -40,6 +41,7 @@ def version_1(group, quota):
         (VERSION_2, {"other/cpu.max": "100000 100000"}, None),
         (VERSION_2, {"pod/box/cpu.max": "", "pod/cpu.max": "5 0"}, None),
         (VERSION_1, version_1("pod/box", 150_000), 2),
+        (VERSION_1, version_1("pod/box", 150_000, mount="cpu,cpuacct"), 2),
         (VERSION_1, version_1("pod/box", -1), None),
         (VERSION_1, version_1("pod/box", -1) | version_1("pod", 600_000), 6),
         (VERSION_1, version_1(".", 300_000), 3),  # the container's group is mounted as the top
