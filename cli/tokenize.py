@@ -11,6 +11,7 @@ from ..reference import tokenize_files
 from . import corpus_options, options
 from .corpus_options import OnError
 from .loading import Loading, with_loading_flags
+from .terminal import note
 
 
 class Format(StrEnum):
@@ -57,7 +58,7 @@ def tokenize(
 ) -> None:
     """Tokenize a corpus into numpy or Megatron files. By default each file is one document."""
     if prefix == "-":
-        raise ValueError("tokenize writes files, and not to standard output; give -o PREFIX")
+        note("warning: the ids go to files whose names start with -, and not to standard output")
     inputs = corpus_options.input_names(inputs)
     with (
         options.tokenizer_for(model, kind, corrected, loading) as tokenizer,

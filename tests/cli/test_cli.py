@@ -130,7 +130,7 @@ def test_what_the_outputs_encoding_lacks_is_escaped(command):
     assert b"\\u0120" in done.stdout  # the byte-level spelling of a space
 
 
-def test_tokenize_does_not_take_a_dash_for_a_prefix(tmp_path):
+def test_tokenize_says_that_a_dash_is_only_a_prefix(tmp_path):
     done = run("tokenize", "-o", "-", *DEMO, stdin=b"a", cwd=tmp_path)
-    assert (done.returncode, list(tmp_path.iterdir())) == (2, [])
+    assert (done.returncode, (tmp_path / "-.ids.npy").exists()) == (0, True)
     assert b"not to standard output" in done.stderr
