@@ -10,7 +10,7 @@ from itertools import islice, pairwise
 from pathlib import Path
 from typing import Any
 
-from comparing import lines_of, size_of
+from comparing import SAMPLE_BYTES, documents_of, size_of, without_surrogates
 
 from tokenmirror import fast, reference
 from tokenmirror.conformance.anatomy import Anatomy
@@ -109,19 +109,11 @@ def _first_difference(found: list[Row], expected: list[Row]) -> str:
     return f"{len(found)} rows, not {len(expected)},"
 
 
-def documents_of(corpus: Path, size: int) -> list[str]:
-    """Return about that many bytes from all over, in texts of five lines."""
-    lines = lines_of(corpus)
-    step = 5 * max(corpus.stat().st_size // size, 1)
-    return ["".join(lines[at : at + 5]) for at in range(0, len(lines), step)]
-
-
 def hard_texts(tokenizer: Any) -> list[str]:
     """The kit's own, those of the model's stages, and its special tokens among spaces."""
     by_stages = islice(Anatomy(pipeline_of(tokenizer), parse_special=True).hard_texts(), 2000)
     special = in_surroundings(sorted(tokenizer.special_tokens)[:20])
-    texts = [*golden_texts().values(), *by_stages, *special]
-    return [text for text in texts if text == text.encode(errors="replace").decode()]
+    return without_surrogates([*golden_texts().values(), *by_stages, *special])
 
 
 def main() -> None:
@@ -131,10 +123,10 @@ def main() -> None:
     parser.add_argument("corpora", type=Path, help="a folder of UTF-8 files named *.txt")
     parser.add_argument("zoo", type=Path, help="the folder that fetch_models.py fills")
     parser.add_argument("--model", default="*", help="only this one, as in: roberta")
-    parser.add_argument("--bytes", type=int, default=1 << 20, help="of each corpus")
+    parser.add_argument("--bytes", type=int, default=SAMPLE_BYTES, help="of each corpus")
     parser.add_argument("--reference", action="store_true", help="compare that half, not fast")
     args = parser.parse_args()
-    corpora = {f.stem: documents_of(f, args.bytes) for f in sorted(args.corpora.glob("*.txt"))}
+    corpora = {f.stem: documents_of(f, 5, args.bytes) for f in sorted(args.corpora.glob("*.txt"))}
     files = sorted(args.zoo.glob(f"{args.model}/tokenizer.json"))
     if not (corpora and files):
         parser.error("there is no corpus, or no such model")

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 from unittest.mock import patch
 
-from comparing import compare, lines_of, sample_of
+from comparing import compare, documents_of, without_surrogates
 
 from tokenmirror import fast, reference
 from tokenmirror.conformance.golden import golden_texts
@@ -97,21 +97,13 @@ def by_us(tokenizer: Any) -> Side:
 
 
 def hard_texts(tokenizer: Any) -> Iterator[str]:
-    for text in golden_texts().values():
-        if text == text.encode(errors="ignore").decode():  # oracles differ on lone surrogates
-            yield text
+    yield from without_surrogates(golden_texts().values())
     pipeline = pipeline_of(tokenizer)
     added = [
         token.piece for token in pipeline.added_tokens.tokens + pipeline.normalized_tokens.tokens
     ]
     yield from in_surroundings(added[:: 1 + len(added) // MOST_TOKENS])
     yield from ("a ".join(added[at : at + 50]) for at in range(0, len(added), 50))
-
-
-def documents_of(corpus: Path) -> list[str]:
-    lines = sample_of(lines_of(corpus))
-    starts = range(0, len(lines), LINES_IN_DOCUMENT)
-    return ["".join(lines[at : at + LINES_IN_DOCUMENT]) for at in starts]
 
 
 def main() -> None:
@@ -121,7 +113,7 @@ def main() -> None:
     parser.add_argument("--kinds", default="hf,tiktoken", help=f"some of {','.join(ORACLES)}")
     parser.add_argument("--only-fast", action="store_true", help="leave out the reference")
     args = parser.parse_args()
-    corpora = {path.stem: documents_of(path) for path in args.corpora}
+    corpora = {path.stem: documents_of(path, LINES_IN_DOCUMENT) for path in args.corpora}
     files = json.loads(Path(__file__).with_name("zoo.json").read_bytes())
     warnings.filterwarnings("error", ".*in C", RuntimeWarning)
     for name in sorted({file.partition("/")[0] for file in files}):

@@ -37,6 +37,18 @@ def sample_of(lines: list[str]) -> list[str]:
     return lines[::step]
 
 
+def documents_of(corpus: Path, length: int, size: int = SAMPLE_BYTES) -> list[str]:
+    """Return about `size` bytes from all over the corpus, in texts of `length` lines."""
+    lines = lines_of(corpus)
+    step = length * max(corpus.stat().st_size // size, 1)
+    return ["".join(lines[at : at + length]) for at in range(0, len(lines), step)]
+
+
+def without_surrogates(texts: Iterable[str]) -> list[str]:
+    """Leave out the texts with a lone surrogate, on which the oracles differ."""
+    return [text for text in texts if text == text.encode(errors="ignore").decode()]
+
+
 def size_of(texts: Iterable[str]) -> int:
     return sum(len(text.encode(errors="surrogatepass")) for text in texts)
 
