@@ -104,6 +104,7 @@ def test_the_solution_passes(page, grade, capsys):
     assert capsys.readouterr().out == "passed\n"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("page", PAGES)
 def test_the_starter_fails_with_the_finding_that_the_lesson_shows(page, grade):
     exercise = Exercise(page)
@@ -112,6 +113,7 @@ def test_the_starter_fails_with_the_finding_that_the_lesson_shows(page, grade):
     assert exercise.finding in re.sub(" +\n", "\n", str(failure.value))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("page", "right", "wrong"), MISTAKES.values(), ids=MISTAKES)
 def test_a_typical_mistake_fails(page, right, wrong, grade):
     exercise = Exercise(page)

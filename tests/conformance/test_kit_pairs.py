@@ -13,7 +13,11 @@ from paired_faults import FAULTS, Port, save_model, titles
 from tokenmirror.conformance.baseline.record import baseline_of
 from tokenmirror.conformance.findings import Findings
 
-pytestmark = [pytest.mark.no_sanitizer, pytest.mark.usefixtures("one_judge_a_model")]
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.no_sanitizer,
+    pytest.mark.usefixtures("one_judge_a_model"),
+]
 
 SINGLES = [(algorithm, name) for algorithm, faults in FAULTS.items() for name in faults]
 # Each pair of the eleven that all models have is tried on one of them, by turns. A twelfth, of one

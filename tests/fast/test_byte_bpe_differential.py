@@ -63,6 +63,7 @@ def test_random_texts_split_alike(pattern, encoding):
     check()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("pattern", PATTERNS)
 def test_every_code_point(pattern):
     """Each code point between a letter, a digit and a sign, which merge with it if they can."""
