@@ -11,7 +11,8 @@ from typing import Any
 
 from ..formats.byte_bpe import usual_eos_id
 from ..formats.file_names import TOKENIZER_JSON
-from ..formats.folder.settings import DECODER, MODEL_CONFIG, FolderSettings
+from ..formats.folder.roles import input_names, usual_roles
+from ..formats.folder.settings import DECODER, MODEL_CONFIG, TOKEN_LISTS, FolderSettings
 from ..formats.model_file import Files, PathLike
 from ..formats.sapnous_files import CONFIG, ROLES_FILE, SETTINGS_FILES
 from ..formats.tokenizer_json.writer import InexpressibleError, write
@@ -21,6 +22,7 @@ from .source import NO_FILES, Source
 
 REPLACED = (TOKENIZER_JSON, *SETTINGS_FILES, MANIFEST)
 """An earlier tokenizer's files of these names would hide the new one, or add to it."""
+GENERAL_CLASS = "PreTrainedTokenizerFast"
 
 
 def save(pipeline: Pipeline, source: Source, folder: PathLike) -> None:
@@ -36,6 +38,8 @@ def as_tokenizer_json(pipeline: Pipeline, settings: Files = NO_FILES) -> dict[st
     if pipeline.eos_id is None and usual_eos_id(pipeline.special_tokens) is not None:
         raise InexpressibleError("a model that has a usual EOS token, but not as its EOS")
     file, config = write(pipeline), _passed_on(settings)
+    if config.pop("auto_map", None) or not config.get("tokenizer_class"):  # its code is not saved
+        config = _class_defaults(pipeline) | config | {"tokenizer_class": GENERAL_CLASS}
     if pipeline.eos_id is not None:
         config["eos_token"] = pipeline.piece_of[pipeline.eos_id]
     return {TOKENIZER_JSON: file.data, CONFIG: _as_json(config)}
@@ -48,9 +52,31 @@ def _passed_on(files: Files) -> dict[str, Any]:
         key for name in (CONFIG, ROLES_FILE) if name in files for key in files[name].json_object()
     )
     config = {key: settings.get(key) for key in keys if key not in (DECODER, PRETRAINED_KEY)}
-    if config.pop("auto_map", None) or not config.get("tokenizer_class"):  # its code is not saved
-        config["tokenizer_class"] = "PreTrainedTokenizerFast"
+    for key, value in config.items():
+        if key in TOKEN_LISTS and isinstance(value, list):
+            config[key] = list(map(_marked, value))
+        elif key in TOKEN_LISTS and isinstance(value, dict):
+            config[key] = {role: _marked(token) for role, token in value.items()}
+        elif key.endswith("_token"):
+            config[key] = _marked(value)
     return config
+
+
+def _marked(token: Any) -> Any:
+    """A token with flags needs a `__type` here, which it lacks in special_tokens_map.json."""
+    if isinstance(token, dict) and "__type" not in token:
+        return token | {"special": True, "__type": "AddedToken"}
+    return token
+
+
+def _class_defaults(pipeline: Pipeline) -> dict[str, Any]:
+    """Return what a model's own class in transformers would know, and the general one does not."""
+    template, special = pipeline.template, pipeline.special_tokens
+    ends = [entry.piece for entry in (*template.before, *template.after)]
+    roles = usual_roles(special)
+    if len(template.before) == len(template.after) == 1 and set(ends) <= special.keys():
+        roles |= {"cls_token": ends[0], "sep_token": ends[1]}  # RoBERTa's are `<s>` and `</s>`
+    return roles | input_names(template)
 
 
 def _own_files(source: Source) -> dict[str, bytes]:

@@ -6,20 +6,13 @@ from itertools import count
 from ..algorithms.byte_alphabet import BYTE_OF, mixed_bytes
 from ..algorithms.merge import Pair
 from ..formats.byte_bpe import usual_eos_id
+from ..formats.folder.roles import USUAL_SPELLINGS
 from ..pipeline import AddedTokens, Entry, Pipeline, Template
 from ..pipeline.models import BYTE_PIECES, BpeModel, Fallback, Model, UnigramModel, WordPieceModel
 from ..pipeline.models.unigram import UNKNOWN_PENALTY
 from .stages import Stages
 
-UNKNOWN_TOKENS = ("<unk>", "[UNK]")
-USUAL_SPELLINGS = {
-    "bos_token": ("<s>", "<bos>", "<|begin_of_text|>", "<|startoftext|>"),
-    "cls_token": ("[CLS]",),
-    "mask_token": ("[MASK]", "<mask>"),
-    "pad_token": ("[PAD]", "<pad>", "<|pad|>", "<|padding|>"),
-    "sep_token": ("[SEP]",),
-    "unk_token": UNKNOWN_TOKENS,
-}
+UNKNOWN_TOKENS = USUAL_SPELLINGS["unk_token"]
 LONGEST_WORD = 100
 """For WordPiece, as in BERT."""
 RESERVED_SCORE = -900.0

@@ -25,7 +25,10 @@ def with_folder_tokens(
     is_weighed = is_whole and settings.comes_from("eos_token", CONFIG)
     if eos and is_weighed and _id_of(pipeline, eos.piece) is not None:
         eos = None
-    if tokens := list(_new_tokens(pipeline, settings, is_whole)):
+    tokens = list(_new_tokens(pipeline, settings, is_whole))
+    if not is_whole:
+        tokens += _flagged_by_roles(pipeline, settings)
+    if tokens:
         pipeline = with_tokens(pipeline, tokens)
     eos_id = _id_of(pipeline, eos.piece) if eos else None
     return pipeline if eos_id in (None, pipeline.eos_id) else replace(pipeline, eos_id=eos_id)
@@ -116,6 +119,16 @@ def _new_tokens(
     for name, (first, *others) in problems.items():
         more = f", nor is what it says of {len(others)} more" if others else ""
         warnings.warn(f"{name} gives {first}; that is not applied{more}", stacklevel=2)
+
+
+def _flagged_by_roles(pipeline: Pipeline, settings: FolderSettings) -> Iterable[AddedToken]:
+    """A role may give flags to a token that no file lists, as `lstrip` to RoBERTa's `<mask>`."""
+    added, decided = added_tokens_of(pipeline), {token.piece for _, token in settings.tokens}
+    for _, token in settings.named_tokens():
+        known = None if token.piece in decided else added.get(token.piece)
+        if known and _flags(pipeline, known) != _flags(pipeline, token):
+            decided.add(token.piece)
+            yield token._replace(id=known.id, special=known.special)
 
 
 def _flags(pipeline: Pipeline, token: AddedToken) -> tuple[bool, ...]:

@@ -10,6 +10,7 @@ import transformers
 from transformers.models.auto.tokenization_auto import tokenizer_class_from_name
 
 from ...formats.file_names import RANKS, TOKENIZER_JSON
+from ...formats.folder.roles import USUAL_SPELLINGS, usual_roles
 from ...formats.folder.settings import FolderSettings
 from ...formats.model_file import PathLike
 from ...formats.places import NamedFile, Place, demo_names, optional_file
@@ -21,15 +22,6 @@ from .departures import keep_file_ids
 
 CLASS_KEY = "tokenmirror_class"
 """In a saved tokenizer_config.json, the class of transformers that had opened the model."""
-USUAL_SPELLINGS = {
-    "bos_token": ("<s>", "<|startoftext|>"),
-    "eos_token": (),
-    "unk_token": ("<unk>", "[UNK]"),
-    "pad_token": ("<pad>", "[PAD]", "<|pad|>"),
-    "mask_token": ("<mask>", "[MASK]"),
-    "sep_token": ("<sep>", "[SEP]"),
-    "cls_token": ("<cls>", "[CLS]"),
-}
 TAKEN_OVER = (
     *("model_max_length", "padding_side", "truncation_side", "chat_template"),
     *("model_input_names", "clean_up_tokenization_spaces"),
@@ -89,7 +81,7 @@ def settings_in(place: Place, tokenizer: Tokenizer) -> dict[str, Any]:
     """Take from another program's settings those that change no id."""
     folder = FolderSettings({n: file for n in SETTINGS_FILES if (file := optional_file(place, n))})
     settings = {name: folder.get(name) for name in TAKEN_OVER if folder.get(name) is not None}
-    for role in USUAL_SPELLINGS:
+    for role in *USUAL_SPELLINGS, "eos_token":
         if (token := folder.role(role)) and token.piece in tokenizer.special_tokens:
             settings[role] = token.piece
     if template := optional_file(place, "chat_template.jinja"):
@@ -99,8 +91,7 @@ def settings_in(place: Place, tokenizer: Tokenizer) -> dict[str, Any]:
 
 def roles_of(tokenizer: Tokenizer) -> dict[str, Any]:
     """Return the roles that a model's tokens have by their spelling."""
-    special = tokenizer.special_tokens
-    roles = {role: s for role, usual in USUAL_SPELLINGS.items() for s in usual if s in special}
+    roles = usual_roles(tokenizer.special_tokens)
     if tokenizer.eos_id is not None and (eos := tokenizer.id_to_token(tokenizer.eos_id)):
         roles["eos_token"] = eos
     return roles

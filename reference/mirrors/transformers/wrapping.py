@@ -12,6 +12,7 @@ from typing import Any
 
 from transformers import PreTrainedTokenizerBase, TokenizersBackend
 
+from ...formats.folder.roles import input_names
 from ...formats.model_file import ModelFile, PathLike, write_bytes
 from ...storage.pickling import check_stamp, stamped
 from ...storage.saved import PRETRAINED_KEY, TEMPLATE_KEY
@@ -34,20 +35,16 @@ class Wrapping(Common):
     def _wrap(self, tokenizer: Tokenizer, settings: dict[str, Any]) -> None:
         self.tokenizer, pipeline = tokenizer, pipeline_of(tokenizer)
         self._tokenizer = own_model.OwnModel(tokenizer, _wants_prefix(tokenizer, settings)).host
-        roles, template, source = roles_of(tokenizer), pipeline.template, source_of(tokenizer)
+        roles, source = roles_of(tokenizer), source_of(tokenizer)
         if "extra_special_tokens" not in settings:
             others = [token for token in tokenizer.special_tokens if token not in roles.values()]
             settings["extra_special_tokens"] = others + settings.pop(
                 "additional_special_tokens", []
             )
-        if template.after and any(slot.type_id for slot in template.pair or ()):  # as BERT's has
-            settings.setdefault(
-                "model_input_names", ["input_ids", "token_type_ids", "attention_mask"]
-            )
         if settings.pop("backend", None) == "custom":  # as first saved, without the model's flags
             listed, own = settings.get("added_tokens_decoder", {}), self.added_tokens_decoder
             settings["added_tokens_decoder"] = {i: t for i, t in listed.items() if i not in own}
-        settings = roles | settings
+        settings = roles | input_names(pipeline.template) | settings
         settings[PRETRAINED_KEY] = source.stamp(sorted(source.files), sorted(source.folder))
         if (stored := settings.pop(TEMPLATE_KEY, None)) is not None:
             check_stamp(stored, f"the {TEMPLATE_KEY}")

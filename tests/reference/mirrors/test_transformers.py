@@ -3,9 +3,12 @@
 import importlib
 import json
 import pickle
+import shutil
 
 import pytest
 from hf_files import SHAPES, save, token
+from rank_files import bert_files
+from rank_files import save as save_files
 from scenarios import DEMOS
 
 from tokenmirror import fast
@@ -223,6 +226,39 @@ def test_the_ids_of_a_tokenizer_json_are_kept_where_a_class_departs(
     assert wrapper.from_pretrained(tmp_path / "out").encode(text) == expected
     assert fast.load(tmp_path / "out").encode(text) == expected
     assert isinstance(ours.train_new_from_iterator([TEXTS], 300, show_progress=False), wrapper)
+
+
+FLAGGED = {"content": "<|endoftext|>", "lstrip": True, "rstrip": True, "normalized": False}
+
+
+@pytest.mark.parametrize(
+    "roles",
+    [
+        {"eos_token": FLAGGED},
+        {"bos_token": FLAGGED, "eos_token": FLAGGED, "unk_token": FLAGGED},
+        {"bos_token": "<|endoftext|>", "mask_token": FLAGGED},
+        {"eos_token": FLAGGED, "extra_special_tokens": [FLAGGED]},
+    ],
+)
+def test_a_roles_flags_count_in_load_and_in_the_saved_folder(half, transformers, tmp_path, roles):
+    folder, text = shutil.copytree(DEMOS / "demo-bpe", tmp_path / "model"), "a <|endoftext|> b"
+    (folder / "special_tokens_map.json").write_text(json.dumps(roles))
+    (folder / "tokenizer_config.json").write_text('{"tokenizer_class": "GPT2Tokenizer"}')
+    theirs, ours = transformers.AutoTokenizer.from_pretrained(folder), half.load(folder)
+    assert ours.encode(text, parse_special=True) == theirs.encode(text)
+    ours.save(folder)
+    again = transformers.AutoTokenizer.from_pretrained(folder)
+    assert again.special_tokens_map == theirs.special_tokens_map
+    assert again.encode(text) == theirs.encode(text)
+
+
+def test_a_saved_folder_has_what_the_models_class_knew(transformers, tmp_path):
+    folder = save_files(tmp_path / "model", bert_files() | {"config.json": {"model_type": "bert"}})
+    theirs = transformers.AutoTokenizer.from_pretrained(folder)
+    fast.load(folder).save(tmp_path / "saved")
+    again = transformers.AutoTokenizer.from_pretrained(tmp_path / "saved")
+    assert again.special_tokens_map == theirs.special_tokens_map
+    assert again(TEXTS, TEXTS[::-1], padding=True) == theirs(TEXTS, TEXTS[::-1], padding=True)
 
 
 def test_auto_tokenizer_finds_sapnous(transformers, tmp_path):
