@@ -6,7 +6,6 @@ import gc
 # The imports leave no garbage, and to search them for it would slow a short run.
 gc.disable()
 
-import os
 import sys
 import warnings
 from typing import Annotated
@@ -18,6 +17,7 @@ from .compare import compare
 from .decode import decode
 from .encode import count, encode
 from .explain import explain
+from .output_file import abandon_output
 from .system import is_broken_pipe, prepare_output
 from .terminal import describe, note
 from .tokenize import tokenize
@@ -70,7 +70,7 @@ def main() -> None:
         status = app(prog_name="tokenmirror", standalone_mode=False, windows_expand_args=False)
         sys.stdout.flush()
     except (ValueError, LookupError, OSError, ImportError, MemoryError) as error:
-        _abandon_output()
+        abandon_output()
         if is_broken_pipe(error):  # as after `| head`
             sys.exit(1)
         note(f"error: {describe(error)}")
@@ -81,11 +81,3 @@ def main() -> None:
         note(f"error: {error.format_message()} (see --help)")
         status = MISTAKE
     sys.exit(status)
-
-
-def _abandon_output() -> None:
-    """Keep Python from failing at the same write again as it exits."""
-    try:
-        sys.stdout.flush()
-    except OSError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -10,7 +10,7 @@ import typer
 
 from . import options
 from .loading import Loading, with_loading_flags
-from .output_file import STANDARD_OUTPUT, check_writable, save
+from .output_file import STANDARD_OUTPUT, check_writable, even_if_unread, save
 from .search_progress import search_progress
 from .system import ENDING_SIGNALS
 from .terminal import note
@@ -128,13 +128,16 @@ def check(
         result = search.check(settings, progress)
     try:
         stream = sys.stderr if STANDARD_OUTPUT in outputs.values() else sys.stdout
-        print(text_report(result), file=stream, flush=True)
+        with even_if_unread():  # the exit status must still be the verdict
+            print(text_report(result), file=stream, flush=True)
     finally:
         for path, report in (json_file, json_report), (junit_file, junit_report):
             if path:
-                save(path, report(result))
+                with even_if_unread():
+                    save(path, report(result))
         if write_baseline and not result.error:  # half a search would leave known faults out
-            save(write_baseline, baseline_of(result))
+            with even_if_unread():
+                save(write_baseline, baseline_of(result))
     if result.error:
         note(f"error: {result.error}" + ", so no baseline was written" * bool(write_baseline))
     if result.findings:

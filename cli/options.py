@@ -121,7 +121,11 @@ def read_input(argument: str | None, file: Path | None, encoding: str) -> str:
     try:
         return data.decode(encoding).removeprefix("\ufeff")
     except UnicodeDecodeError as error:
+        from ..corpus.formats import TEXT, format_of
+
         where = "standard input" if from_stdin else file
+        if (found := format_of(data)) != TEXT:
+            raise ValueError(f"{where} is {found.name}, but plain text is needed") from None
         raise ValueError(
             f"{where} is not {encoding}: {error.reason} at byte {error.start}; "
             "name its encoding with --encoding"

@@ -2,7 +2,8 @@
 
 import os
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from ..reference.formats.model_file import PathLike, write_text
@@ -38,3 +39,22 @@ def save(path: Path, text: str) -> None:
         if is_broken_pipe(error):
             raise
         raise ValueError(f"cannot write {path}: {error.strerror}") from None
+
+
+@contextmanager
+def even_if_unread() -> Iterator[None]:
+    """Go on if the reader of standard output has gone, as after `| head`."""
+    try:
+        yield
+    except OSError as error:
+        if not is_broken_pipe(error):
+            raise
+        abandon_output()
+
+
+def abandon_output() -> None:
+    """Keep Python from failing at the same write again as it exits."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

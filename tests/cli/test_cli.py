@@ -1,3 +1,4 @@
+import gzip
 import json
 import os
 import re
@@ -73,6 +74,7 @@ def test_decoded_text_cannot_command_a_terminal():
         (["encode", "caf\udce9", "-m", "demo-cpm"], b"", "the argument is not utf-8"),
         (["encode", "a", "--file", "b"], b"", "not both"),
         (["encode"], b"caf\xe9 au lait", "at byte 3; name its encoding"),
+        (["count"], gzip.compress(b"a", mtime=0), "is gzip, but plain text is needed"),
         (["encode", "a", "--model", "./missing"], b"", "is not a file"),
         (["encode", "a", "--model", "~models/gpt2"], b"", "is not a file"),
         (["encode", "a", "--kind", "bpe"], b"", "the kinds are"),

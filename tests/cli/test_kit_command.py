@@ -109,6 +109,16 @@ def test_a_baseline_passes_what_it_knows_fails_the_rest_and_tells_what_has_gone(
     assert json.loads((folder / "b.json").read_bytes())["known"] == []
 
 
+@pytest.mark.parametrize(
+    ("name", "more", "status"), [("right", [], 0), ("right", ["--json", "-"], 0), ("wrong", [], 1)]
+)
+def test_the_status_is_the_verdict_even_if_nobody_reads_the_report(folder, name, more, status):
+    words = ["check", "-m", "my model", "--against", f"py:port:{name}", "--junit", "r.xml", *more]
+    with subprocess.Popen([*COMMAND, *words, "--inputs", "200"], stdout=subprocess.PIPE) as child:
+        child.stdout.close()
+    assert (child.returncode, (folder / "r.xml").exists()) == (status, True)
+
+
 def test_the_report_survives_an_ascii_terminal():
     done = check("wrong", *QUICK, env=os.environ | {"PYTHONIOENCODING": "ascii"})
     assert (done.returncode, rb"[\u010a]" in done.stdout) == (1, True)
