@@ -44,11 +44,14 @@ class Tokenizer:
         pattern: str | None = None,
         special_tokens: Mapping[str, int] | None = None,
         additions: Additions = NO_ADDITIONS,
+        passed_on: Files = NO_FILES,
     ) -> None:
         files = {
             name: self._file_types.get(name, ModelFile)(f.name, f.data) for name, f in files.items()
         }
-        source = Source(kind, files, corrected, folder, pattern, special_tokens, additions)
+        source = Source(
+            kind, files, corrected, folder, pattern, special_tokens, additions, passed_on
+        )
         self._plain, self._source = source.read_files()
         self._pipeline = additions.apply(self._plain)
         self._engine = self._new_engine(self._pipeline)
@@ -162,6 +165,8 @@ class Tokenizer:
         >>> batch.sources.tolist(), batch.spans.tolist()
         ([0, 0], [[0, 1], [1, 3], [1, 3], [3, 5]])
         """
+        if isinstance(pairs, str):
+            raise TypeError("pairs must be a list, with a second text for each text")
         texts, pairs = texts_in(texts), None if pairs is None else texts_in(pairs)
         check_parse_special(parse_special)
         check_threads(threads)

@@ -17,13 +17,12 @@ from ..pipeline.pre_tokenizers.split import OLDER_BERT
 from ..pipeline.template import Slot
 from ..unicode.components import whitespace
 from .file_names import VOCAB_TXT
+from .folder.roles import ROLES
 from .folder.settings import FolderSettings
 from .folder.tokens import added_tokens_of, with_folder_tokens, with_tokens
 from .model_file import Files, ModelFile
 
 LONGEST_WORD = 100
-ROLES = ("bos", "eos", "unk", "sep", "pad", "cls", "mask")
-"""In the order in which transformers numbers those that the vocabulary lacks."""
 BERT_TOKENS = (None, None, "[UNK]", "[SEP]", "[PAD]", "[CLS]", "[MASK]")
 OTHER_TOKENS = {
     "mpnet": ("<s>", "</s>", "[UNK]", "</s>", "<pad>", "<s>", "<mask>"),

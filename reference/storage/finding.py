@@ -3,11 +3,13 @@
 from collections.abc import Mapping
 from typing import Any
 
+from ..formats.folder.settings import CHAT_TEMPLATE
 from ..formats.hub import HubRepository
 from ..formats.model_file import PathLike
-from ..formats.places import locate
+from ..formats.places import Place, locate, optional_file
+from ..formats.sapnous_files import CONFIG
 from ..formats.tiktoken import checked_special_tokens
-from ..kinds import check_kind, find_in
+from ..kinds import KINDS, check_kind, find_in
 from .saved import find_saved
 from .source import Source
 
@@ -31,10 +33,21 @@ def find_source(
     if special_tokens is not None:
         special_tokens = checked_special_tokens(special_tokens)
     if (saved := find_saved(place)) and kind in (None, saved.kind):
-        return saved._replace(
+        source = saved._replace(
             corrected=corrected or saved.corrected,
             pattern=saved.pattern if pattern is None else pattern,
             special_tokens=saved.special_tokens if special_tokens is None else special_tokens,
         )
-    kind, files, folder = find_in(place, kind)
-    return Source(kind, files, corrected, folder, pattern, special_tokens)
+    else:
+        kind, files, folder = find_in(place, kind)
+        source = Source(kind, files, corrected, folder, pattern, special_tokens)
+    return _with_chat_template(source, place)
+
+
+def _with_chat_template(source: Source, place: Place) -> Source:
+    """transformers 5 keeps it in a file of its own, beside tokenizer_config.json."""
+    has_config = CONFIG in {*source.files, *source.folder, *source.passed_on}
+    around = place.surroundings(KINDS[source.kind].needs[0]) if has_config else None
+    if around and (file := optional_file(around, CHAT_TEMPLATE)):
+        return source._replace(passed_on={**source.passed_on, CHAT_TEMPLATE: file})
+    return source

@@ -11,75 +11,59 @@ from typing import Any
 
 from ..formats.byte_bpe import usual_eos_id
 from ..formats.file_names import TOKENIZER_JSON
-from ..formats.folder.roles import input_names, usual_roles
-from ..formats.folder.settings import DECODER, MODEL_CONFIG, TOKEN_LISTS, FolderSettings
-from ..formats.model_file import Files, PathLike
-from ..formats.sapnous_files import CONFIG, ROLES_FILE, SETTINGS_FILES
+from ..formats.folder.settings import CHAT_TEMPLATE, MODEL_CONFIG, FolderSettings
+from ..formats.model_file import ModelFile, PathLike
+from ..formats.sapnous_files import CONFIG, SETTINGS_FILES
 from ..formats.tokenizer_json.writer import InexpressibleError, write
 from ..pipeline import Pipeline
-from .saved import MANIFEST, PRETRAINED_KEY, manifest_of
-from .source import NO_FILES, Source
+from .saved import MANIFEST, manifest_of
+from .saved_settings import Config, beside_own_files, beside_tokenizer_json, settings_of
+from .source import Source
 
 REPLACED = (TOKENIZER_JSON, *SETTINGS_FILES, MANIFEST)
 """An earlier tokenizer's files of these names would hide the new one, or add to it."""
-GENERAL_CLASS = "PreTrainedTokenizerFast"
 
 
 def save(pipeline: Pipeline, source: Source, folder: PathLike) -> None:
+    config = settings_of({**source.files, **source.folder}) | settings_of(source.passed_on)
     try:
-        files = as_tokenizer_json(pipeline, {**source.files, **source.folder})
+        has_class = _is_beside_its_network(source, folder_path(folder))
+        files = as_tokenizer_json(pipeline, config, has_class=has_class)
     except InexpressibleError:
-        files = _own_files(source)
+        files = _own_files(pipeline, source, config)
+    if CHAT_TEMPLATE in source.passed_on:
+        files[CHAT_TEMPLATE] = source.passed_on[CHAT_TEMPLATE].data
     replace_files(folder, files)
 
 
-def as_tokenizer_json(pipeline: Pipeline, settings: Files = NO_FILES) -> dict[str, bytes]:
-    """Return that file, and a tokenizer_config.json that has the EOS and passes on `settings`."""
+def as_tokenizer_json(
+    pipeline: Pipeline, config: Config, *, has_class: bool = False
+) -> dict[str, bytes]:
+    """Return that file, and a tokenizer_config.json that has the EOS and passes on `config`."""
     if pipeline.eos_id is None and usual_eos_id(pipeline.special_tokens) is not None:
         raise InexpressibleError("a model that has a usual EOS token, but not as its EOS")
-    file, config = write(pipeline), _passed_on(settings)
-    if config.pop("auto_map", None) or not config.get("tokenizer_class"):  # its code is not saved
-        config = _class_defaults(pipeline) | config | {"tokenizer_class": GENERAL_CLASS}
-    if pipeline.eos_id is not None:
-        config["eos_token"] = pipeline.piece_of[pipeline.eos_id]
+    file, config = write(pipeline), beside_tokenizer_json(pipeline, config, has_class=has_class)
     return {TOKENIZER_JSON: file.data, CONFIG: _as_json(config)}
 
 
-def _passed_on(files: Files) -> dict[str, Any]:
-    """Keep such settings as the chat template, but not what tokenizer.json now says."""
-    settings = FolderSettings(files)
-    keys = (
-        key for name in (CONFIG, ROLES_FILE) if name in files for key in files[name].json_object()
-    )
-    config = {key: settings.get(key) for key in keys if key not in (DECODER, PRETRAINED_KEY)}
-    for key, value in config.items():
-        if key in TOKEN_LISTS and isinstance(value, list):
-            config[key] = list(map(_marked, value))
-        elif key in TOKEN_LISTS and isinstance(value, dict):
-            config[key] = {role: _marked(token) for role, token in value.items()}
-        elif key.endswith("_token"):
-            config[key] = _marked(value)
-    return config
+def _is_beside_its_network(source: Source, folder: Path) -> bool:
+    """Whether the model was loaded from this folder, whose config.json names its class."""
+    paths = map(Path, source.paths)
+    if not any(path.is_file() and path.parent.resolve() == folder for path in paths):
+        return False
+    with suppress(OSError, ValueError):  # any program may have a file of this name
+        network = ModelFile.read(folder / MODEL_CONFIG)
+        return bool(FolderSettings({MODEL_CONFIG: network}).class_name)
+    return False
 
 
-def _marked(token: Any) -> Any:
-    """A token with flags needs a `__type` here, which it lacks in special_tokens_map.json."""
-    if isinstance(token, dict) and "__type" not in token:
-        return token | {"special": True, "__type": "AddedToken"}
-    return token
-
-
-def _class_defaults(pipeline: Pipeline) -> dict[str, Any]:
-    """Return what a model's own class in transformers would know, and the general one does not."""
-    template, special = pipeline.template, pipeline.special_tokens
-    ends = [entry.piece for entry in (*template.before, *template.after)]
-    roles = usual_roles(special)
-    if len(template.before) == len(template.after) == 1 and set(ends) <= special.keys():
-        roles |= {"cls_token": ends[0], "sep_token": ends[1]}  # RoBERTa's are `<s>` and `</s>`
-    return roles | input_names(template)
-
-
-def _own_files(source: Source) -> dict[str, bytes]:
+def _own_files(pipeline: Pipeline, source: Source, config: Config) -> dict[str, bytes]:
+    """The settings files are copied too, unless transformers would miss something in them."""
+    lacks_tokens = source.folder and source.additions.tokens
+    lacks_settings = CONFIG in source.passed_on and CONFIG not in source.files
+    if lacks_tokens or lacks_settings:
+        file = ModelFile(CONFIG, _as_json(beside_own_files(pipeline, config)))
+        source = source._replace(folder={**source.folder, CONFIG: file})
     files = {name: file.data for name, file in (*source.files.items(), *source.folder.items())}
     files.pop(MODEL_CONFIG, None)  # it is the network's, so the manifest has what we read of it
     return files | {MANIFEST: _as_json(manifest_of(source))}

@@ -31,6 +31,8 @@ class Source(NamedTuple):
     pattern: str | None = None
     special_tokens: Mapping[str, int] | None = None
     additions: Additions = NO_ADDITIONS
+    passed_on: Files = NO_FILES
+    """Settings that only transformers needs, such as the chat template, kept for `save`."""
 
     @property
     def options(self) -> dict[str, Any]:

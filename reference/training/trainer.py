@@ -1,6 +1,5 @@
 """One run of training: check what is asked for, count the words, and learn from the counts."""
 
-import json
 import warnings
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -17,7 +16,6 @@ from ..cpus import check_threads
 from ..engine import plain_text
 from ..formats import model_file
 from ..formats.model_file import ModelFile
-from ..formats.sapnous_files import CONFIG
 from ..formats.tokenizer_json.writer import InexpressibleError
 from ..formats.tokenizer_json.writer.pre_tokenizers import write_pre_tokenizer
 from ..pipeline import Pipeline
@@ -73,7 +71,7 @@ class Trainer:
             write_pre_tokenizer(pipeline_of(like).pre_tokenizers)  # before jieba is loaded in vain
             stages = lent_by(pipeline_of(like), self._algorithm)
             vocabulary = Vocabulary(stages, "bpe", ())
-            as_tokenizer_json(vocabulary.bpe(vocabulary.starting_with(ALPHABET), []))
+            as_tokenizer_json(vocabulary.bpe(vocabulary.starting_with(ALPHABET), []), {})
         except InexpressibleError as error:
             raise ValueError(f"cannot train like this model: {error}") from None
         return stages
@@ -126,8 +124,7 @@ class Trainer:
                 f"{pipeline.vocab_size:,}",
                 stacklevel=4,
             )
-        config = ModelFile(CONFIG, json.dumps(self._vocabulary.roles()).encode())
-        return as_tokenizer_json(pipeline, {CONFIG: config}), pipeline.vocab_size
+        return as_tokenizer_json(pipeline, self._vocabulary.roles()), pipeline.vocab_size
 
     def _trained(self, words: WordCounts) -> Pipeline:
         vocabulary, size, alphabet = self._vocabulary, self._size, self._alphabet(words)

@@ -192,6 +192,17 @@ def test_saving_in_place_keeps_the_settings(name, tmp_path):
     assert (again := fast.load(folder)).id_to_token(again.eos_id) == "a"
 
 
+@pytest.mark.parametrize("name", ["demo-bpe", "demo-spm", "demo-cpm"])
+def test_the_chat_template_and_added_tokens_go_to_a_new_folder(half, name, tmp_path):
+    folder = shutil.copytree(DEMOS / name, tmp_path / "0")
+    save(folder, {"tokenizer_config.json": {}, "chat_template.jinja": b"{{ messages }}"})
+    tokenizer = extended(half.load(folder))
+    tokenizer.save(tmp_path / "1")
+    half.load(tmp_path / "1").save(tmp_path / "2")
+    assert (tmp_path / "2" / "chat_template.jinja").read_text() == "{{ messages }}"
+    assert behaviour(half.load(tmp_path / "2")) == behaviour(tokenizer)
+
+
 @pytest.mark.parametrize("step", ["write_bytes", "replace", "unlink"])
 def test_a_failed_save_changes_nothing(step, tmp_path, monkeypatch):
     fast.load("demo-bpe").save(tmp_path)

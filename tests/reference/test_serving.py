@@ -130,6 +130,8 @@ def test_a_mapping_gives_its_keys_with_a_warning(half):
 def test_pairs_in_tuples_are_pointed_to_the_option(half):
     with pytest.raises(TypeError, match="not tuple; give the second texts of pairs as pairs="):
         half.load("demo-bpe").encode_batch([("a", "b")])
+    with pytest.raises(TypeError, match="pairs must be a list"):
+        half.load("demo-bpe").encode_batch(["a"], pairs="b")
 
 
 def test_arrow_columns_of_ids_and_of_tokens(half):

@@ -33,3 +33,6 @@ WORDPIECE = _by_name(
     }
 )
 CPM = _by_name({"reads the vocabulary as BERT's, the kind wordpiece": "bert"})
+
+EOS = _by_name({"</s>": "roberta bart longformer led mvp luke layoutlmv3"})
+"""Their vocabulary has an `<|endoftext|>` too, which would else be taken for the EOS."""

@@ -4,6 +4,8 @@ from collections.abc import Container
 
 from ...pipeline import Template
 
+ROLES = ("bos", "eos", "unk", "sep", "pad", "cls", "mask")
+"""In the order in which transformers adds their tokens."""
 USUAL_SPELLINGS = {
     "bos_token": ("<|startoftext|>", "<s>", "<|begin_of_text|>", "<bos>"),
     "unk_token": ("[UNK]", "<unk>"),

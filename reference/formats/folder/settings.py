@@ -16,6 +16,12 @@ from ..sapnous_files import ADDED_FILE, CONFIG, ROLES_FILE, SETTINGS_FILES
 MODEL_CONFIG = "config.json"
 """The network's settings. Its type decides the tokenizer's class where nothing else does."""
 FOLDER_FILES = (*SETTINGS_FILES, MODEL_CONFIG)
+CHAT_TEMPLATE = "chat_template.jinja"
+TAKEN_OVER = (
+    *("model_max_length", "padding_side", "truncation_side", "chat_template"),
+    *("model_input_names", "clean_up_tokenization_spaces"),
+)
+"""The settings that change no id, and so can be taken from any folder."""
 DECODER = "added_tokens_decoder"
 TOKEN_LISTS = ("additional_special_tokens", "extra_special_tokens")
 FLAGS = ("special", "single_word", "lstrip", "rstrip")

@@ -10,7 +10,9 @@ from ...pipeline import Pipeline
 from ...pipeline.decoders import FromByteLevel
 from ...pipeline.normalizers import SentencePieceNormalizer, normalize
 from ..sapnous_files import CONFIG
-from .settings import FLAGS, FolderSettings
+from .classes import EOS
+from .roles import ROLES
+from .settings import DECODER, FLAGS, FolderSettings
 
 
 def with_folder_tokens(
@@ -22,6 +24,8 @@ def with_folder_tokens(
     already weighed the EOS of tokenizer_config.json against its own.
     """
     eos = settings.role("eos_token")
+    if not eos and settings.class_name in EOS:
+        eos = AddedToken(EOS[settings.class_name], None)
     is_weighed = is_whole and settings.comes_from("eos_token", CONFIG)
     if eos and is_weighed and _id_of(pipeline, eos.piece) is not None:
         eos = None
@@ -122,12 +126,23 @@ def _new_tokens(
 
 
 def _flagged_by_roles(pipeline: Pipeline, settings: FolderSettings) -> Iterable[AddedToken]:
-    """A role may give flags to a token that no file lists, as `lstrip` to RoBERTa's `<mask>`."""
-    added, decided = added_tokens_of(pipeline), {token.piece for _, token in settings.tokens}
-    for _, token in settings.named_tokens():
-        known = None if token.piece in decided else added.get(token.piece)
+    """A role may give flags to a token that no file lists, as `lstrip` to RoBERTa's `<mask>`.
+
+    transformers adds each role's token in turn, unless it has had the same one. The last stays.
+    """
+    added, listed = added_tokens_of(pipeline), {token.piece for _, token in settings.tokens}
+    named = list(settings.named_tokens())
+    if settings.get(DECODER) is not None:  # then transformers leaves special_tokens_map.json unread
+        named = [(key, token) for key, token in named if settings.comes_from(key, CONFIG)]
+    if not settings.get("eos_token"):  # the model's class then names its own
+        own = (token for token in added.values() if token.id == pipeline.eos_id)
+        named += [("eos_token", token._replace(id=None)) for token in own]
+    turns = {f"{role}_token": turn for turn, role in enumerate(ROLES)}
+    named.sort(key=lambda pair: turns.get(pair[0], len(turns)))
+    last = {token.piece: token for token in dict.fromkeys(token for _, token in named)}
+    for piece, token in last.items():
+        known = None if piece in listed else added.get(piece)
         if known and _flags(pipeline, known) != _flags(pipeline, token):
-            decided.add(token.piece)
             yield token._replace(id=known.id, special=known.special)
 
 

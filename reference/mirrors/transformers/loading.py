@@ -11,7 +11,7 @@ from transformers.models.auto.tokenization_auto import tokenizer_class_from_name
 
 from ...formats.file_names import RANKS, TOKENIZER_JSON
 from ...formats.folder.roles import USUAL_SPELLINGS, usual_roles
-from ...formats.folder.settings import FolderSettings
+from ...formats.folder.settings import CHAT_TEMPLATE, TAKEN_OVER, FolderSettings
 from ...formats.model_file import PathLike
 from ...formats.places import NamedFile, Place, demo_names, optional_file
 from ...formats.sapnous_files import SETTINGS_FILES
@@ -22,10 +22,6 @@ from .departures import keep_file_ids
 
 CLASS_KEY = "tokenmirror_class"
 """In a saved tokenizer_config.json, the class of transformers that had opened the model."""
-TAKEN_OVER = (
-    *("model_max_length", "padding_side", "truncation_side", "chat_template"),
-    *("model_input_names", "clean_up_tokenization_spaces"),
-)
 
 
 def opened_by_transformers(
@@ -84,7 +80,7 @@ def settings_in(place: Place, tokenizer: Tokenizer) -> dict[str, Any]:
     for role in *USUAL_SPELLINGS, "eos_token":
         if (token := folder.role(role)) and token.piece in tokenizer.special_tokens:
             settings[role] = token.piece
-    if template := optional_file(place, "chat_template.jinja"):
+    if template := optional_file(place, CHAT_TEMPLATE):
         settings["chat_template"] = template.text()
     return settings
 

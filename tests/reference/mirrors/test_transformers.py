@@ -237,6 +237,8 @@ FLAGGED = {"content": "<|endoftext|>", "lstrip": True, "rstrip": True, "normaliz
         {"eos_token": FLAGGED},
         {"bos_token": FLAGGED, "eos_token": FLAGGED, "unk_token": FLAGGED},
         {"bos_token": "<|endoftext|>", "mask_token": FLAGGED},
+        {"bos_token": FLAGGED},
+        {"pad_token": "<|endoftext|>", "eos_token": FLAGGED, "bos_token": FLAGGED},
         {"eos_token": FLAGGED, "extra_special_tokens": [FLAGGED]},
     ],
 )
@@ -259,6 +261,49 @@ def test_a_saved_folder_has_what_the_models_class_knew(transformers, tmp_path):
     again = transformers.AutoTokenizer.from_pretrained(tmp_path / "saved")
     assert again.special_tokens_map == theirs.special_tokens_map
     assert again(TEXTS, TEXTS[::-1], padding=True) == theirs(TEXTS, TEXTS[::-1], padding=True)
+
+
+def test_saving_in_place_leaves_the_class_to_config_json(transformers, tmp_path):
+    folder = shutil.copytree(DEMOS / "demo-bpe", tmp_path / "model")
+    vocab = json.loads((folder / "vocab.json").read_bytes())
+    vocab |= {
+        piece: len(vocab) + n for n, piece in enumerate(["<s>", "</s>", "<unk>", "<pad>", "<mask>"])
+    }
+    save_files(folder, {"vocab.json": vocab, "config.json": {"model_type": "roberta"}})
+    theirs = transformers.AutoTokenizer.from_pretrained(folder)
+    with pytest.warns(UserWarning, match="puts other tokens around a text"):
+        ours = fast.load(folder)
+    assert ours.eos_id == theirs.eos_token_id
+    ours.save(folder)
+    again = transformers.AutoTokenizer.from_pretrained(folder)
+    assert again.special_tokens_map == theirs.special_tokens_map
+    assert again("a", "b") == theirs("a", "b")
+
+
+def test_transformers_finds_tokens_that_were_added_to_a_models_own_files(transformers, tmp_path):
+    [model] = (DEMOS / "demo-spm").glob("*.model")
+    files = {"tokenizer.model": model.read_bytes()}
+    folder = save_files(
+        tmp_path / "in", files | {"tokenizer_config.json": {"tokenizer_class": "LlamaTokenizer"}}
+    )
+    fast.load(folder).with_tokens(["<tool>"], special=True).save(tmp_path / "out")
+    theirs = transformers.AutoTokenizer.from_pretrained(folder)
+    theirs.add_tokens(["<tool>"], special_tokens=True)
+    again = transformers.AutoTokenizer.from_pretrained(tmp_path / "out")
+    assert again("a<tool> b") == theirs("a<tool> b")
+    assert again.special_tokens_map == theirs.special_tokens_map
+
+
+@pytest.mark.parametrize("name", ["demo-bpe", "demo-spm"])
+def test_load_and_save_keep_the_settings_of_a_wrapper(name, wrapper, half, tmp_path):
+    settings = {"padding_side": "left", "model_max_length": 77, "chat_template": "{{ messages }}"}
+    wrapped = wrapper(half.load(name), pad_token="<new>", **settings)
+    wrapped.save_pretrained(tmp_path / "0")
+    for source, target in "01", "12", "00":
+        half.load(tmp_path / source).save(tmp_path / target)
+        again = wrapper.from_pretrained(tmp_path / target)
+        assert {key: getattr(again, key) for key in settings} == settings
+        assert again(TEXTS, padding=True) == wrapped(TEXTS, padding=True)
 
 
 def test_auto_tokenizer_finds_sapnous(transformers, tmp_path):
