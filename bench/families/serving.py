@@ -8,7 +8,7 @@ from tokenmirror import fast
 
 from ..method import OURS, Row, Setting, Side, figure, race, ratio, table
 
-MODELS = ("qwen3", "llama2", "t5", "bert-uncased")
+MODELS = {"qwen3": "Qwen 3", "llama2": "Mistral 7B", "t5": "T5", "bert-uncased": "BERT"}
 DOCUMENTS = 20  # of each corpus
 ROW_LENGTH = 128
 
@@ -65,7 +65,7 @@ def serving(setting: Setting) -> Iterator[Row]:
     documents = (setting.documents(corpus)[:DOCUMENTS] for corpus in setting.corpus_names())
     # At the end a stream may still hold bytes back, and tokenizers' cannot be flushed.
     texts = [document.decode() + " the end" for document in chain.from_iterable(documents)]
-    for model in MODELS:
+    for model, model_name in MODELS.items():
         file = str(setting.zoo / model / "tokenizer.json")
         streams = fast.load(file).encode_batch(texts).tolist()
         ids = list(chain.from_iterable(streams))
@@ -76,4 +76,4 @@ def serving(setting: Setting) -> Iterator[Row]:
         ):
             seconds = race(sides(file), inputs, setting.runs, fresh=list)
             times = {name: figure(taken.repeat / len(ids) * 1e9) for name, taken in seconds.items()}
-            yield {"model": model, "call": call, **times, "ratio": ratio(seconds, "repeat")}
+            yield {"model": model_name, "call": call, **times, "ratio": ratio(seconds, "repeat")}
