@@ -96,7 +96,9 @@ class Tally:
         if are_records and following and following[0].argument == source.argument:
             return
         if self._argument_problem and not self._argument_documents:
-            raise ValueError(f"every record is bad; the first is {self._argument_problem}")
+            raise ValueError(
+                f"in one input, every record is bad; the first is {self._argument_problem}"
+            )
         self._argument_documents, self._argument_problem = 0, ""
 
     def _note(self, note: Note) -> None:
