@@ -40,7 +40,7 @@ def pages_with_examples():
         released = zipfile.ZipFile(archive)
         named += [(f"{archive.stem}/{n}", zipfile.Path(released, n)) for n in released.namelist()]
     for name, page in named:
-        if b">>> " in page.read_bytes():
+        if page.is_file() and b">>> " in page.read_bytes():
             yield pytest.param(page, id=name, marks=MARKS.get(page.name, ()))
 
 
