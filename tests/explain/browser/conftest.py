@@ -56,4 +56,4 @@ def opened(page, requests, tmp_path):
         return page
 
     yield open_html
-    assert set(requests) == {file.as_uri()}
+    assert set(requests) == ({file.as_uri()} if file.exists() else set())  # a test may be skipped
