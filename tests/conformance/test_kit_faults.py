@@ -6,7 +6,11 @@ from planted_faults import ByteBpePort, CpmPort, SentencePiecePort
 
 from tokenmirror.conformance import assert_conforms
 
-pytestmark = [pytest.mark.no_sanitizer, pytest.mark.usefixtures("one_judge_a_model")]
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.no_sanitizer,
+    pytest.mark.usefixtures("one_judge_a_model"),
+]
 
 INPUTS = 1200
 PORTS = {

@@ -16,7 +16,7 @@ from rank_files import small_model
 from tokenmirror import fast
 from tokenmirror.corpus import shards, sizes
 
-pytestmark = pytest.mark.no_sanitizer
+pytestmark = [pytest.mark.slow, pytest.mark.no_sanitizer]
 
 LINES = [json.dumps({"text": f"{n} café" + " so on" * (n % 9)}) for n in range(600)]
 OPTIONS = {"field": "text", "eos": True}

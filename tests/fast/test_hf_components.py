@@ -12,6 +12,7 @@ from tokenmirror.reference.pipeline.models import WordLevelModel
 from tokenmirror.reference.tokenizer import pipeline_of
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("first", range(0, 300, 100))
 def test_random_files(first, tmp_path):
     loaded = 0

@@ -219,6 +219,7 @@ def made_up_files(draw):
     return file_of(model, pre=[*before, last], **common)
 
 
+@pytest.mark.slow
 @settings(max_examples=150)
 @given(made_up_files(), st.lists(texts_of(SMALL, 12), min_size=4, max_size=4))
 def test_made_up_files(tmp_path_factory, fields, texts):

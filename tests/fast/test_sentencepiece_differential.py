@@ -120,6 +120,7 @@ def test_own_rules_and_a_denormalizer(model_type, marks_in_decoding, tmp_path):
 SCORES = st.sampled_from([0.0, -0.0, 1.5, -1.0, -1.0, -2.0, -3.0, -0.1, -0.2, -0.3, -700.1, -6e4])
 
 
+@pytest.mark.slow
 @settings(max_examples=400)
 @given(made_up_models("ab▁ é中", SCORES), st.randoms(use_true_random=True))
 def test_made_up_models(tmp_path_factory, data, rng):
