@@ -131,13 +131,12 @@ def check(
         with even_if_unread():  # the exit status must still be the verdict
             print(text_report(result), file=stream, flush=True)
     finally:
-        for path, report in (json_file, json_report), (junit_file, junit_report):
+        new_baseline = None if result.error else write_baseline  # half a search would miss faults
+        reports = (json_file, json_report), (junit_file, junit_report), (new_baseline, baseline_of)
+        for path, report in reports:
             if path:
                 with even_if_unread():
                     save(path, report(result))
-        if write_baseline and not result.error:  # half a search would leave known faults out
-            with even_if_unread():
-                save(write_baseline, baseline_of(result))
     if result.error:
         note(f"error: {result.error}" + ", so no baseline was written" * bool(write_baseline))
     if result.findings:

@@ -9,7 +9,7 @@ import warnings
 from typing import Any
 
 from ..formats.file_names import TOKENIZER_JSON
-from ..formats.folder.settings import FOLDER_FILES, MODEL_CONFIG, TAKEN_OVER, FolderSettings
+from ..formats.folder.settings import FOLDER_FILES, MODEL_CONFIG, FolderSettings
 from ..formats.folder.tokens import added_tokens_of
 from ..formats.model_file import Files, ModelFile, model_hash
 from ..formats.places import Place, optional_file
@@ -110,7 +110,7 @@ def _with_later_tokens(source: Source, place: Place) -> Source:
     )
     if (eos := settings.role("eos_token")) and pipeline.id_of.get(eos.piece, -1) != pipeline.eos_id:
         additions = additions._replace(eos_token=eos.piece)
-    kept = {key: settings.get(key) for key in TAKEN_OVER if settings.get(key) is not None}
+    kept = settings.taken_over()
     kept |= {key: token.piece for key, token in settings.named_tokens() if key.endswith("_token")}
     config = ModelFile(settings.files[CONFIG].name, json.dumps(kept).encode())
     return source._replace(additions=additions, passed_on={CONFIG: config})

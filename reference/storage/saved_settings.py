@@ -62,6 +62,6 @@ def _class_defaults(pipeline: Pipeline) -> Config:
 
 def beside_own_files(pipeline: Pipeline, config: Config) -> Config:
     """The model's files lack the tokens that were added, and transformers reads no manifest."""
-    tokens = {str(fields.pop("id")): fields for fields in map(described, pipeline.all_added_tokens)}
-    tokens.pop("None", None)
+    listed = (described(token) for token in pipeline.all_added_tokens if token.id is not None)
+    tokens = {str(fields.pop("id")): fields for fields in listed}
     return config | {DECODER: tokens}

@@ -26,8 +26,8 @@ REPLACED = (TOKENIZER_JSON, *SETTINGS_FILES, MANIFEST)
 
 def save(pipeline: Pipeline, source: Source, folder: PathLike) -> None:
     config = settings_of({**source.files, **source.folder}) | settings_of(source.passed_on)
+    has_class = _is_beside_its_network(source, folder_path(folder))
     try:
-        has_class = _is_beside_its_network(source, folder_path(folder))
         files = as_tokenizer_json(pipeline, config, has_class=has_class)
     except InexpressibleError:
         files = _own_files(pipeline, source, config)

@@ -21,7 +21,6 @@ TAKEN_OVER = (
     *("model_max_length", "padding_side", "truncation_side", "chat_template"),
     *("model_input_names", "clean_up_tokenization_spaces"),
 )
-"""The settings that change no id, and so can be taken from any folder."""
 DECODER = "added_tokens_decoder"
 TOKEN_LISTS = ("additional_special_tokens", "extra_special_tokens")
 FLAGS = ("special", "single_word", "lstrip", "rstrip")
@@ -72,6 +71,10 @@ class FolderSettings:
 
     def get(self, key: str) -> Any:
         return self._fields[self._file_of[key]][key] if key in self._file_of else None
+
+    def taken_over(self) -> dict[str, Any]:
+        """Return the settings that change no id, and so can be taken from any folder."""
+        return {key: value for key in TAKEN_OVER if (value := self.get(key)) is not None}
 
     def file_of(self, key: str) -> ModelFile:
         return self.files[self._file_of[key]]

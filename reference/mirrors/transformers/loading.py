@@ -11,7 +11,7 @@ from transformers.models.auto.tokenization_auto import tokenizer_class_from_name
 
 from ...formats.file_names import RANKS, TOKENIZER_JSON
 from ...formats.folder.roles import USUAL_SPELLINGS, usual_roles
-from ...formats.folder.settings import CHAT_TEMPLATE, TAKEN_OVER, FolderSettings
+from ...formats.folder.settings import CHAT_TEMPLATE, FolderSettings
 from ...formats.model_file import PathLike
 from ...formats.places import NamedFile, Place, demo_names, optional_file
 from ...formats.sapnous_files import SETTINGS_FILES
@@ -76,7 +76,7 @@ def _saved_class(stamp: Any, place: Place) -> Any:
 def settings_in(place: Place, tokenizer: Tokenizer) -> dict[str, Any]:
     """Take from another program's settings those that change no id."""
     folder = FolderSettings({n: file for n in SETTINGS_FILES if (file := optional_file(place, n))})
-    settings = {name: folder.get(name) for name in TAKEN_OVER if folder.get(name) is not None}
+    settings = folder.taken_over()
     for role in *USUAL_SPELLINGS, "eos_token":
         if (token := folder.role(role)) and token.piece in tokenizer.special_tokens:
             settings[role] = token.piece
