@@ -74,5 +74,10 @@ def pack_strings(texts: Iterable[str | bytes], short_marks: bool, /) -> bytes:
 def unpack_strings(joined: bytes, offsets: bytes, /) -> list[str]:
     """Return the UTF-8 between each two neighbouring offsets, which have 32 bits."""
 
+def before_fork() -> None:
+    """Keep new helper threads out of Python, until one of the next two is called."""
+
+def after_fork_in_parent() -> None: ...
+def after_fork_in_child() -> None: ...
 def check_status(status: int, /) -> None:
     """Raise the error for a `tm_status`, if it is one."""

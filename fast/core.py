@@ -21,6 +21,13 @@ __all__ = ["ffi", "lib", "native"]
 if not lib.py_add_functions(id(native)):
     raise MemoryError
 
+if hasattr(os, "register_at_fork"):  # see csrc/python/helper_threads.c
+    os.register_at_fork(
+        before=native.before_fork,
+        after_in_parent=native.after_fork_in_parent,
+        after_in_child=native.after_fork_in_child,
+    )
+
 CACHE_BYTES = 56 << 20  # with the part that each thread starts from, at most 64 MB
 
 Tables = Mapping[str, Any]

@@ -136,6 +136,8 @@ typedef struct {
     void (*end_loan)(void *context, tm_slice *slice);
     // Whether to go on. Each thread asks during a long text, and the caller's while it waits.
     tm_status (*check)(void *context);
+    // Each thread but the caller's does its work inside this. False means that it was not run.
+    bool (*run_helper)(void (*work)(void *), void *argument);
     void *context;
 } tm_source;
 

@@ -124,9 +124,9 @@ static PyObject *encode_batch(PyObject *module, PyObject *args) {
     PyThreadState *released = PyEval_SaveThread();
     // Memory that is never touched costs nothing, and growing it later would.
     tm_status status = reserve_ids(out, characters / 2);
+    tm_source lender = {lend, end_loan, check, run_as_python_thread, &source};
     if (status == TM_OK)
-        status = tm_encode_batch(engine, (tm_source){lend, end_loan, check, &source}, flags,
-                                 threads, out, ends);
+        status = tm_encode_batch(engine, lender, flags, threads, out, ends);
     trim_ids(out);
     PyEval_RestoreThread(released);
 

@@ -23,7 +23,8 @@
 enum { WORTH_RELEASING_THE_GIL = 1024 };
 
 // Each file's functions for the module.
-extern PyMethodDef text_functions[], batch_functions[], decoding_functions[], table_functions[];
+extern PyMethodDef text_functions[], batch_functions[], decoding_functions[], table_functions[],
+    fork_functions[];
 
 #define FAST_CALL(name) {#name, (PyCFunction)(void (*)(void))name, METH_FASTCALL, NULL}
 
@@ -44,6 +45,9 @@ static inline void take_gil_back(PyThreadState *released) {
     if (released)
         PyEval_RestoreThread(released);
 }
+
+// The `run_helper` of a tm_source whose other functions take the GIL.
+bool run_as_python_thread(void (*work)(void *), void *argument);
 
 // A text's bytes, which last as long as `owner`. That is NULL if an exception is set.
 typedef struct {

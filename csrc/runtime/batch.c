@@ -94,6 +94,15 @@ static tm_status encode_slice(batch *batch, scratch *worker, const tm_slice *sli
     return status;
 }
 
+static void finish_thread(batch *batch, tm_status status) {
+    monitor_lock(&batch->monitor);
+    if (batch->status == TM_OK)
+        batch->status = status;
+    batch->finished++;
+    monitor_signal(&batch->monitor);
+    monitor_unlock(&batch->monitor);
+}
+
 static void work(void *shared) {
     batch *batch = shared;
     tm_source source = batch->source;
@@ -105,16 +114,17 @@ static void work(void *shared) {
            slice.count)
         status = encode_slice(batch, worker, &slice);
 
-    monitor_lock(&batch->monitor);
-    if (batch->status == TM_OK)
-        batch->status = status;
-    batch->finished++;
-    monitor_signal(&batch->monitor);
-    monitor_unlock(&batch->monitor);
+    finish_thread(batch, status);
     if (slice.loan)
         source.end_loan(source.context, &slice);
     if (worker)
         return_worker(batch->engine, worker);
+}
+
+static void help(void *shared) {
+    batch *batch = shared;
+    if (!batch->source.run_helper(work, batch))
+        finish_thread(batch, TM_OK); // the other threads take all the slices
 }
 
 // Only the caller's thread may be able to see a reason to stop, such as Ctrl-C. So it keeps asking.
@@ -139,7 +149,7 @@ tm_status tm_encode_batch(tm_engine *engine, tm_source source, unsigned flags, u
     thread helpers[MOST_WORKERS];
     size_t started = 0;
     for (; started + 1 < smaller(threads, MOST_WORKERS); started++) {
-        helpers[started] = (thread){.run = work, .argument = &batch};
+        helpers[started] = (thread){.run = help, .argument = &batch};
         if (!thread_start(&helpers[started]))
             break; // the threads that did start do all the work
     }
