@@ -74,6 +74,9 @@ def pack_strings(texts: Iterable[str | bytes], short_marks: bool, /) -> bytes:
 def unpack_strings(joined: bytes, offsets: bytes, /) -> list[str]:
     """Return the UTF-8 between each two neighbouring offsets, which have 32 bits."""
 
+def before_exit() -> None:
+    """Wait for the batches that have helper threads, and give later ones none."""
+
 def before_fork() -> None:
     """Keep new helper threads out of Python, until one of the next two is called."""
 

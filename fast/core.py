@@ -1,5 +1,6 @@
 """The C module, and how its objects are made from tables."""
 
+import atexit
 import os
 from array import array
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -21,7 +22,9 @@ __all__ = ["ffi", "lib", "native"]
 if not lib.py_add_functions(id(native)):
     raise MemoryError
 
-if hasattr(os, "register_at_fork"):  # see csrc/python/helper_threads.c
+# csrc/python/helper_threads.c says why a batch's threads need these.
+atexit.register(native.before_exit)
+if hasattr(os, "register_at_fork"):
     os.register_at_fork(
         before=native.before_fork,
         after_in_parent=native.after_fork_in_parent,

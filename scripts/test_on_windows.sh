@@ -60,11 +60,12 @@ fi
 cp "$work/_core.pyd" "$site/tokenmirror/fast"
 
 # The core, and then what Windows does in a way of its own: streams, wildcards, locks and processes.
-short="(fast and texts-demo) or test_threads or gpt2-utf-8 or (leaping and narrow)
-    or a_pipe_gets or reader_that_has_gone or wildcards or (a_kill_leaves and npy)
-    or fast_is_the_default or hung_candidate or (right_program and behaves)"
+short="(fast and texts-demo) or test_threads or test_helper_threads or gpt2-utf-8
+    or (leaping and narrow) or a_pipe_gets or reader_that_has_gone or wildcards
+    or (a_kill_leaves and npy) or fast_is_the_default or hung_candidate or (right_program and behaves)"
 [[ $* == *tests* ]] || set -- -m "not torch" -k "$(echo $short)" tests/test_golden.py tests/cli \
-    tests/fast/test_{threads,byte_bpe_differential}.py tests/conformance/test_kit_candidates.py "$@"
+    tests/fast/test_{threads,helper_threads,byte_bpe_differential}.py \
+    tests/conformance/test_kit_candidates.py "$@"
 # Without cached bytecode, each start of the command takes many seconds.
 unset PYTHONDONTWRITEBYTECODE
 export PYTHONPYCACHEPREFIX=Z:$work/bytecode

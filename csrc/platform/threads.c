@@ -1,4 +1,4 @@
-#define _DEFAULT_SOURCE // for clock_gettime
+#define _DEFAULT_SOURCE // for clock_gettime and nanosleep
 #include "platform/threads.h"
 
 // What glibc gives a thread. musl's own 128 KiB would not hold a long chain of stages.
@@ -23,6 +23,10 @@ bool thread_start(thread *it) {
 void thread_join(thread *it) {
     WaitForSingleObject(it->handle, INFINITE);
     CloseHandle(it->handle);
+}
+
+void thread_sleep(unsigned milliseconds) {
+    Sleep(milliseconds);
 }
 
 void monitor_lock(monitor *it) {
@@ -67,6 +71,11 @@ bool thread_start(thread *it) {
 
 void thread_join(thread *it) {
     pthread_join(it->handle, NULL);
+}
+
+void thread_sleep(unsigned milliseconds) {
+    struct timespec pause = {milliseconds / 1000, milliseconds % 1000 * 1000000L};
+    nanosleep(&pause, NULL);
 }
 
 void monitor_lock(monitor *it) {

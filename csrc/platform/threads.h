@@ -34,6 +34,7 @@ typedef struct {
 
 bool thread_start(thread *); // false if the system has no more threads to give
 void thread_join(thread *);
+void thread_sleep(unsigned milliseconds);
 
 void monitor_lock(monitor *);
 void monitor_unlock(monitor *);

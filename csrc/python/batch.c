@@ -117,7 +117,9 @@ static PyObject *encode_batch(PyObject *module, PyObject *args) {
         characters += length;
     }
     threads = smaller(threads, smaller(source.count, characters / WORTH_A_THREAD));
-    threads += !threads;
+    bool has_helpers = threads > 1 && begin_using_helpers();
+    if (!has_helpers)
+        threads = 1;
     source.slice_size =
         smaller(characters / threads / SLICES_PER_THREAD + WORTH_A_THREAD / 8, LARGEST_SLICE);
 
@@ -127,6 +129,8 @@ static PyObject *encode_batch(PyObject *module, PyObject *args) {
     tm_source lender = {lend, end_loan, check, run_as_python_thread, &source};
     if (status == TM_OK)
         status = tm_encode_batch(engine, lender, flags, threads, out, ends);
+    if (has_helpers)
+        end_using_helpers();
     trim_ids(out);
     PyEval_RestoreThread(released);
 

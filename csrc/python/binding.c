@@ -51,7 +51,7 @@ tm_status py_run_stage(void *callable, const uint8_t *text, size_t length, bool 
 bool py_add_functions(uintptr_t module) {
     static PyMethodDef own[] = {{"check_status", check_status, METH_O, NULL}, {0}};
     PyMethodDef *lists[] = {
-        own, text_functions, batch_functions, decoding_functions, table_functions, fork_functions};
+        own, text_functions, batch_functions, decoding_functions, table_functions, hook_functions};
     PyGILState_STATE gil = PyGILState_Ensure();
     bool added = true;
     for (size_t i = 0; added && i < sizeof lists / sizeof *lists; i++)

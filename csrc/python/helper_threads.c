@@ -1,29 +1,66 @@
-// Letting the helper threads of a batch into Python, except when that could hang the process.
+// Keeping a batch's helpers safe from a fork, and from Python's exit. A helper is a thread that C
+// starts beside the caller's. Python does not know of it, and so takes no care of it.
 //
-// A thread that C started needs a thread state before it can take the GIL. Python adds the state to
-// a list, under a lock of its own. If another thread forks at that moment, Python 3.11 waits for
-// that lock in the child, for ever. So no helper enters while a fork is under way.
+// A fork. To take the GIL, a helper first makes a thread state, under a lock of Python's. If that
+// lock is held at a fork, Python 3.11 waits for it in the child, for ever. So a helper that starts
+// during a fork gives up, and the other threads do its share. Waiting could deadlock, since the
+// fork may itself be waiting for a lock that the batch's caller holds, such as `NO_FORK`.
 //
-// Such a helper gives up, and leaves its share to the other threads. If it waited for the fork, it
-// could deadlock: the fork may itself be waiting for a lock that the batch's caller holds.
+// The exit. Python then stops any other thread that asks for the GIL. A caller would wait for ever
+// for a stopped helper, and a helper would use the freed stack of a stopped caller. So the exit
+// waits for the batches that have helpers, and later batches get none.
 #include "python/objects.h"
+
+#include <stdatomic.h>
 
 #include "platform/threads.h"
 
-// A helper holds this while it waits for the GIL, so nobody may wait for it with the GIL held.
-static monitor entrance = NEW_MONITOR;
-static int forks_under_way; // guarded by `entrance`
+// Counts and no lock, which a forked child could inherit. To enter or to close, a thread raises one
+// count before it reads the other, so two threads cannot miss each other.
+typedef struct {
+    atomic_int inside, times_closed;
+} gate;
+
+static gate fork_gate; // inside: helpers that are making a thread state
+static gate exit_gate; // inside: batches that have helpers
+
+static void leave(gate *it) {
+    atomic_fetch_sub(&it->inside, 1);
+}
+
+static bool enter(gate *it) {
+    atomic_fetch_add(&it->inside, 1);
+    if (!atomic_load(&it->times_closed))
+        return true;
+    leave(it);
+    return false;
+}
+
+static PyObject *close_and_wait(gate *it) {
+    atomic_fetch_add(&it->times_closed, 1);
+    while (atomic_load(&it->inside) > 0) {
+        PyThreadState *released = PyEval_SaveThread(); // those inside need the GIL to finish
+        thread_sleep(1);
+        PyEval_RestoreThread(released);
+        if (PyErr_CheckSignals())
+            return NULL;
+    }
+    return Py_NewRef(Py_None);
+}
+
+bool begin_using_helpers(void) {
+    return enter(&exit_gate);
+}
+
+void end_using_helpers(void) {
+    leave(&exit_gate);
+}
 
 bool run_as_python_thread(void (*work)(void *), void *argument) {
-    if (!Py_IsInitialized()) // Python is exiting, and would stop this thread before its end
+    if (!enter(&fork_gate))
         return false;
-    monitor_lock(&entrance);
-    if (forks_under_way) {
-        monitor_unlock(&entrance);
-        return false;
-    }
     PyGILState_STATE gil = PyGILState_Ensure(); // later calls on this thread use the same state
-    monitor_unlock(&entrance);
+    leave(&fork_gate);
 
     PyThreadState *released = PyEval_SaveThread();
     work(argument);
@@ -32,31 +69,33 @@ bool run_as_python_thread(void (*work)(void *), void *argument) {
     return true;
 }
 
-static PyObject *count_forks(int change) {
-    PyThreadState *released = PyEval_SaveThread();
-    monitor_lock(&entrance);
-    if (forks_under_way + change >= 0) // a fork that began before our import was not counted
-        forks_under_way += change;
-    monitor_unlock(&entrance);
-    PyEval_RestoreThread(released);
+// ---- The hooks, which fast/core.py registers
+
+static PyObject *before_exit(PyObject *Py_UNUSED(module), PyObject *Py_UNUSED(none)) {
+    return close_and_wait(&exit_gate);
+}
+
+static PyObject *before_fork(PyObject *Py_UNUSED(module), PyObject *Py_UNUSED(none)) {
+    return close_and_wait(&fork_gate);
+}
+
+static PyObject *after_fork_in_parent(PyObject *Py_UNUSED(module), PyObject *Py_UNUSED(none)) {
+    // A fork that began before we were imported calls this too, but has not closed the gate.
+    if (atomic_load(&fork_gate.times_closed))
+        atomic_fetch_sub(&fork_gate.times_closed, 1);
     return Py_NewRef(Py_None);
 }
 
-static PyObject *before_fork(PyObject *Py_UNUSED(module), PyObject *Py_UNUSED(arguments)) {
-    return count_forks(+1);
-}
-
-static PyObject *after_fork_in_parent(PyObject *Py_UNUSED(module), PyObject *Py_UNUSED(arguments)) {
-    return count_forks(-1);
-}
-
-static PyObject *after_fork_in_child(PyObject *Py_UNUSED(module), PyObject *Py_UNUSED(arguments)) {
-    entrance = (monitor)NEW_MONITOR; // a helper that was giving up may have held the old one
-    forks_under_way = 0;
+// The child has none of the other threads that were counted.
+static PyObject *after_fork_in_child(PyObject *Py_UNUSED(module), PyObject *Py_UNUSED(none)) {
+    atomic_store(&exit_gate.inside, 0);
+    atomic_store(&fork_gate.inside, 0);
+    atomic_store(&fork_gate.times_closed, 0);
     return Py_NewRef(Py_None);
 }
 
-PyMethodDef fork_functions[] = {
+PyMethodDef hook_functions[] = {
+    {"before_exit", before_exit, METH_NOARGS, NULL},
     {"before_fork", before_fork, METH_NOARGS, NULL},
     {"after_fork_in_parent", after_fork_in_parent, METH_NOARGS, NULL},
     {"after_fork_in_child", after_fork_in_child, METH_NOARGS, NULL},

@@ -24,7 +24,7 @@ enum { WORTH_RELEASING_THE_GIL = 1024 };
 
 // Each file's functions for the module.
 extern PyMethodDef text_functions[], batch_functions[], decoding_functions[], table_functions[],
-    fork_functions[];
+    hook_functions[];
 
 #define FAST_CALL(name) {#name, (PyCFunction)(void (*)(void))name, METH_FASTCALL, NULL}
 
@@ -46,6 +46,9 @@ static inline void take_gil_back(PyThreadState *released) {
         PyEval_RestoreThread(released);
 }
 
+// False means that Python is exiting, and the batch must do without. After true, call the next.
+bool begin_using_helpers(void);
+void end_using_helpers(void);
 // The `run_helper` of a tm_source whose other functions take the GIL.
 bool run_as_python_thread(void (*work)(void *), void *argument);
 
