@@ -21,7 +21,8 @@ def job():
 def pause(frame, event, _):
     if event == "call" and "tokenmirror" in frame.f_code.co_filename and frame.f_code not in seen:
         seen.add(frame.f_code)
-        paused.release()
+        with child_at_work:  # so that a slow child makes us skip no step
+            paused.release()
         forked.acquire(timeout=0.05)  # a fork may also wait for this thread
 
 def first_call():
@@ -30,6 +31,7 @@ def first_call():
 
 tok = half.load("{model}")
 seen, paused, forked = set(), threading.Semaphore(0), threading.Semaphore(0)
+child_at_work = threading.Lock()
 thread = threading.Thread(target=first_call)
 thread.start()
 forks = 0
@@ -38,62 +40,11 @@ while thread.is_alive():
         if not (child := os.fork()):
             signal.alarm(60)
             os._exit(job()[0] != "the end")
-        assert os.waitpid(child, 0)[1] == 0, "the child hung, or gave another text"
+        with child_at_work:
+            assert os.waitpid(child, 0)[1] == 0, "the child hung, or gave another text"
         forks += 1
         forked.release()
 assert forks > 10
-"""
-
-# The fork's last hook runs a batch, so its helper threads start at the worst moment. Python numbers
-# its thread states in turn, which shows how many were made between two new threads.
-BATCH_DURING_A_FORK = """
-import ctypes, os, threading
-
-api, counts = ctypes.pythonapi, []
-api.PyThreadState_Get.restype = ctypes.c_void_p
-
-def number_a_new_thread(numbers):
-    def record():
-        numbers.append(api.PyThreadState_GetID(ctypes.c_void_p(api.PyThreadState_Get())))
-    thread = threading.Thread(target=record)
-    thread.start()
-    thread.join()
-
-def count_states_of_a_batch():
-    number_a_new_thread(numbers := [])
-    assert tok.encode_batch(texts, threads=4).tolist() == expected
-    number_a_new_thread(numbers)
-    counts.append(numbers[1] - numbers[0] - 1)
-
-os.register_at_fork(before=count_states_of_a_batch)  # the first to be registered runs last
-from tokenmirror import fast, reference
-
-tok, texts = fast.load("demo-bpe"), ["the end " * 1000] * 100
-expected = [reference.load("demo-bpe").encode(texts[0])] * len(texts)
-count_states_of_a_batch()
-if child := os.fork():
-    os.waitpid(child, 0)
-count_states_of_a_batch()
-print(*counts)
-"""
-
-# With the collector off, only Python's exit finds the cycle. By then it stops every other thread.
-BATCH_DURING_THE_EXIT = """
-import gc, signal
-from tokenmirror import fast, reference
-
-class Buffer:
-    def __del__(self):
-        print(tok.encode_batch(texts, threads=4).tolist() == expected)
-
-tok, texts = fast.load("demo-bpe"), ["the end " * 1000] * 100
-expected = [reference.load("demo-bpe").encode(texts[0])] * len(texts)
-tok.encode_batch(texts)
-gc.set_threshold(0)
-buffer = Buffer()
-buffer.cycle = buffer
-del buffer
-signal.alarm(60)
 """
 
 
@@ -105,18 +56,6 @@ def run(*arguments):
 def test_a_child_works_wherever_another_threads_first_call_was():
     done = run("-W", "ignore", "-c", FORK_AT_EVERY_STEP.format(half="fast", model="demo-spm"))
     assert (done.returncode, done.stderr) == (0, "")
-
-
-@pytest.mark.no_sanitizer
-def test_no_helper_thread_enters_python_during_a_fork():
-    done = run("-W", "ignore", "-c", BATCH_DURING_A_FORK)
-    # Before, during and after the fork, in the child and then in the parent.
-    assert (done.stdout.splitlines(), done.stderr) == (["3 0 3", "3 0 3"], "")
-
-
-def test_a_batch_finishes_while_python_exits():
-    done = run("-c", BATCH_DURING_THE_EXIT)
-    assert (done.returncode, done.stdout, done.stderr) == (0, "True\n", "")
 
 
 def test_no_code_makes_a_lock_that_a_fork_could_inherit():

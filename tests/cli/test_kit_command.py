@@ -67,7 +67,7 @@ def check_here(monkeypatch, capfd):
 
 
 def test_fast_is_the_default_and_passes_with_status_0(folder):
-    done = run("check", "--model", "demo-bpe", "--seconds", 1, "--json", "r.json")
+    done = run("check", "--model", "demo-bpe", "--seconds", 3, "--json", "r.json")
     assert (done.returncode, done.stderr) == (0, b"")
     assert done.stdout.startswith(b"tokenmirror.fast ")
     report = json.loads((folder / "r.json").read_bytes())

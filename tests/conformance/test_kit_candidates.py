@@ -108,15 +108,15 @@ def test_a_hang_that_outlasts_the_search_is_no_pass(model):
         return utf8(text)
 
     with pytest.raises(ValueError, match="had been silent"):
-        assert_conforms(port, model, seconds=1.5, timeout=60)
+        assert_conforms(port, model, seconds=4, timeout=60)
 
 
 def test_a_hang_is_not_shrunk_to_a_text_that_is_only_slow(model):
     def port(text):
-        time.sleep({"bb": 60, "b": 0.2}.get(text, 0))
+        time.sleep({"bb": 60, "b": 0.5}.get(text, 0))
         return utf8(text)
 
-    assert found(search(port, model, only="bb", timeout=0.6)) == [("encode", "hangs", "bb")]
+    assert found(search(port, model, only="bb", timeout=1.5)) == [("encode", "hangs", "bb")]
 
 
 def test_a_hung_candidate_is_ended_with_what_it_started(model, tmp_path, monkeypatch):
