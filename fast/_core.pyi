@@ -82,5 +82,8 @@ def before_fork() -> None:
 
 def after_fork_in_parent() -> None: ...
 def after_fork_in_child() -> None: ...
+def hide_from_collector(value: object, /) -> object:
+    """Return an object that keeps `value` alive, out of the garbage collector's sight."""
+
 def check_status(status: int, /) -> None:
     """Raise the error for a `tm_status`, if it is one."""

@@ -37,28 +37,30 @@ Tables = Mapping[str, Any]
 """By name. Each is a number, a str, or anything that has a buffer. See csrc/runtime/tables.h."""
 
 
-class CStage(NamedTuple):
-    name: str
-    """As in `STAGE(name, …)` in csrc/. That file lists the tables."""
-    tables: Tables
-    partner: Any = ffi.NULL
-
-
 class Handle(int):
     """The address of C memory, as `native`'s functions take it. It keeps the memory alive."""
 
     pointer: Any
+    """The same address for cffi. Keep the handle for as long as this is in use."""
+    kept: tuple[object, ...]
 
-    def __new__(cls, pointer: Any) -> Self:
+    def __new__(cls, pointer: Any, *kept: object) -> Self:
         handle = super().__new__(cls, ffi.cast("uintptr_t", pointer))
-        handle.pointer = pointer
+        handle.pointer, handle.kept = pointer, kept
         return handle
+
+
+class CStage(NamedTuple):
+    name: str
+    """As in `STAGE(name, …)` in csrc/. That file lists the tables."""
+    tables: Tables
+    partner: Handle = Handle(ffi.NULL)
 
 
 def new_engine(stages: Sequence[CStage], piece_count: int) -> Handle:
     borrowed: list[object] = [stages]
     described = [
-        (getattr(lib, f"tm_stage_{name}"), c_tables(tables, borrowed), partner)
+        (getattr(lib, f"tm_stage_{name}"), c_tables(tables, borrowed), partner.pointer)
         for name, tables, partner in stages
     ]
     options = {"piece_count": piece_count, "cpu": _chosen_cpu(), "cache_bytes": CACHE_BYTES}
@@ -77,20 +79,22 @@ def new_object(type_name: str, tables: Tables) -> Handle:
 
 def new_decoder(tables: Tables, steps: Sequence[CStage] = ()) -> Handle:
     """A step that runs no stage has no name."""
-    borrowed: list[object] = []
+    borrowed: list[object] = [steps]
     made = ffi.new("tm_decoder **")
     native.check_status(lib.tm_decoder_new(c_tables(tables, borrowed), made))
     handle = _owning(made[0], lib.tm_decoder_free, borrowed)
     for name, step_tables, partner in steps:
         type_ = getattr(lib, f"tm_stage_{name}") if name else ffi.NULL
-        step = type_, c_tables(step_tables, borrowed), partner
+        step = type_, c_tables(step_tables, borrowed), partner.pointer
         native.check_status(lib.tm_decoder_add_step(made[0], step))
     return handle
 
 
 def _owning(pointer: Any, free: Callable[[Any], None], borrowed: object) -> Handle:
-    # The destructor may run as Python exits, when this module's globals have been cleared.
-    return Handle(ffi.gc(pointer, lambda pointer, kept=borrowed: free(pointer)))
+    # The garbage collector finalizes the objects of a cycle in any order. If it saw `ffi.gc`'s
+    # object, it could free the memory before a user's `__del__` encodes one last text.
+    owner = native.hide_from_collector(ffi.gc(pointer, free))
+    return Handle(pointer, owner, borrowed)
 
 
 def c_tables(tables: Tables, borrowed: list[object]) -> tuple[Any, int]:

@@ -32,6 +32,18 @@ static PyObject *check_status(PyObject *module, PyObject *status) {
     return value == TM_OK ? Py_NewRef(Py_None) : raise_status(value);
 }
 
+static void release_hidden(PyObject *capsule) {
+    Py_DECREF((PyObject *)PyCapsule_GetPointer(capsule, NULL));
+}
+
+static PyObject *hide_from_collector(PyObject *module, PyObject *value) {
+    (void)module;
+    PyObject *capsule = PyCapsule_New(value, NULL, release_hidden);
+    if (capsule)
+        Py_INCREF(value);
+    return capsule;
+}
+
 tm_status py_run_stage(void *callable, const uint8_t *text, size_t length, bool opens_text,
                        unsigned flags, tm_bytes *out) {
     PyGILState_STATE gil = PyGILState_Ensure();
@@ -49,7 +61,11 @@ tm_status py_run_stage(void *callable, const uint8_t *text, size_t length, bool 
 }
 
 bool py_add_functions(uintptr_t module) {
-    static PyMethodDef own[] = {{"check_status", check_status, METH_O, NULL}, {0}};
+    static PyMethodDef own[] = {
+        {"check_status", check_status, METH_O, NULL},
+        {"hide_from_collector", hide_from_collector, METH_O, NULL},
+        {0},
+    };
     PyMethodDef *lists[] = {
         own, text_functions, batch_functions, decoding_functions, table_functions, hook_functions};
     PyGILState_STATE gil = PyGILState_Ensure();

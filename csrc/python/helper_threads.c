@@ -3,8 +3,8 @@
 //
 // A fork. To take the GIL, a helper first makes a thread state, under a lock of Python's. If that
 // lock is held at a fork, Python 3.11 waits for it in the child, for ever. So a helper that starts
-// during a fork gives up, and the other threads do its share. Waiting could deadlock, since the
-// fork may itself be waiting for a lock that the batch's caller holds, such as `NO_FORK`.
+// during a fork gives up, and the other threads do its share. It must not wait for the fork, which
+// may itself be waiting for a lock that the batch's caller holds: see reference/fork_safety.py.
 //
 // The exit. Python then stops any other thread that asks for the GIL. A caller would wait for ever
 // for a stopped helper, and a helper would use the freed stack of a stopped caller. So the exit
@@ -15,10 +15,12 @@
 
 #include "platform/threads.h"
 
-// Counts and no lock, which a forked child could inherit. To enter or to close, a thread raises one
+// A gate counts the threads inside a piece of code, and can be closed to new ones. It has no lock,
+// since a forked child could inherit one that is held. To enter or to close, a thread raises one
 // count before it reads the other, so two threads cannot miss each other.
 typedef struct {
-    atomic_int inside, times_closed;
+    atomic_int inside;
+    atomic_int closers; // two threads may fork at once
 } gate;
 
 static gate fork_gate; // inside: helpers that are making a thread state
@@ -30,26 +32,27 @@ static void leave(gate *it) {
 
 static bool enter(gate *it) {
     atomic_fetch_add(&it->inside, 1);
-    if (!atomic_load(&it->times_closed))
+    if (!atomic_load(&it->closers))
         return true;
     leave(it);
     return false;
 }
 
-static PyObject *close_and_wait(gate *it) {
-    atomic_fetch_add(&it->times_closed, 1);
+static PyObject *close_and_wait(gate *it, bool heeds_ctrl_c) {
+    atomic_fetch_add(&it->closers, 1);
     while (atomic_load(&it->inside) > 0) {
         PyThreadState *released = PyEval_SaveThread(); // those inside need the GIL to finish
         thread_sleep(1);
         PyEval_RestoreThread(released);
-        if (PyErr_CheckSignals())
+        if (heeds_ctrl_c && PyErr_CheckSignals())
             return NULL;
     }
     return Py_NewRef(Py_None);
 }
 
 bool begin_using_helpers(void) {
-    return enter(&exit_gate);
+    // If we were first imported by an exit hook, Python does not run ours, and the gate stays open.
+    return Py_IsInitialized() && enter(&exit_gate);
 }
 
 void end_using_helpers(void) {
@@ -72,17 +75,17 @@ bool run_as_python_thread(void (*work)(void *), void *argument) {
 // ---- The hooks, which fast/core.py registers
 
 static PyObject *before_exit(PyObject *Py_UNUSED(module), PyObject *Py_UNUSED(none)) {
-    return close_and_wait(&exit_gate);
+    return close_and_wait(&exit_gate, true);
 }
 
 static PyObject *before_fork(PyObject *Py_UNUSED(module), PyObject *Py_UNUSED(none)) {
-    return close_and_wait(&fork_gate);
+    return close_and_wait(&fork_gate, false); // a fork would swallow the KeyboardInterrupt
 }
 
 static PyObject *after_fork_in_parent(PyObject *Py_UNUSED(module), PyObject *Py_UNUSED(none)) {
     // A fork that began before we were imported calls this too, but has not closed the gate.
-    if (atomic_load(&fork_gate.times_closed))
-        atomic_fetch_sub(&fork_gate.times_closed, 1);
+    if (atomic_load(&fork_gate.closers))
+        atomic_fetch_sub(&fork_gate.closers, 1);
     return Py_NewRef(Py_None);
 }
 
@@ -90,7 +93,7 @@ static PyObject *after_fork_in_parent(PyObject *Py_UNUSED(module), PyObject *Py_
 static PyObject *after_fork_in_child(PyObject *Py_UNUSED(module), PyObject *Py_UNUSED(none)) {
     atomic_store(&exit_gate.inside, 0);
     atomic_store(&fork_gate.inside, 0);
-    atomic_store(&fork_gate.times_closed, 0);
+    atomic_store(&fork_gate.closers, 0);
     return Py_NewRef(Py_None);
 }
 

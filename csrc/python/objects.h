@@ -46,7 +46,8 @@ static inline void take_gil_back(PyThreadState *released) {
         PyEval_RestoreThread(released);
 }
 
-// False means that Python is exiting, and the batch must do without. After true, call the next.
+// False means that Python is exiting, so the batch must start no helper threads. After true, call
+// `end_using_helpers` once they are joined.
 bool begin_using_helpers(void);
 void end_using_helpers(void);
 // The `run_helper` of a tm_source whose other functions take the GIL.

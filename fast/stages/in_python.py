@@ -1,10 +1,9 @@
 """Running stages that have no twin: C calls back, as csrc/runtime/callback.c describes."""
 
 from collections.abc import Callable, Iterable
-from typing import Any
 
 from ...reference.pipeline import Segment
-from ..core import CStage, ffi, lib
+from ..core import CStage, Handle, ffi, lib
 from .numbering import Numbering
 
 OPENS_TEXT, TOKEN, END_OF_WORD = (
@@ -38,5 +37,5 @@ def in_python(
         return b"".join(map(answer_for, apply(segment, bool(flags & lib.TM_PARSE_SPECIAL))))
 
     fields = ffi.addressof(lib, "py_run_stage"), ffi.cast("void *", id(run))
-    callback: Any = ffi.gc(ffi.new("tm_callback *", fields), lambda _, kept=run: None)
+    callback = Handle(ffi.new("tm_callback *", fields), run)
     return CStage("callback", {"cause": type(cause).__name__}, callback)

@@ -127,7 +127,7 @@ def _twin(stage: PreTokenizer, segmenter: CSegmenter | None) -> CStage:
             return CStage("unicode_scripts", {"scripts": script_numbers()})
         case Jieba(follows_process) if segmenter or not follows_process:
             jieba = segmenter if segmenter and follows_process else stock_segmenter()
-            return CStage("jieba", {}, jieba.handle.pointer)
+            return CStage("jieba", {}, jieba.handle)
     raise NoTwinError(stage)
 
 

@@ -96,13 +96,18 @@ def printed_by(program):
 
 @windows_lacks("fork")
 def test_no_helper_enters_python_during_a_fork():
-    # Four threads are the caller's and three helpers. The child prints, and then the parent.
-    before_during_and_after = "3 0 3"
-    assert printed_by(BATCH_DURING_A_FORK) == [before_during_and_after] * 2
+    # Four threads are the caller's and three helpers. The child and then the parent each print how
+    # many helpers a batch had before, during and after the fork.
+    assert printed_by(BATCH_DURING_A_FORK) == ["3 0 3"] * 2
 
 
 def test_a_batch_finishes_while_python_exits():
     assert printed_by(BATCH_IN_A_LAST_FINALIZER) == ["True"]
+
+
+def test_a_batch_finishes_if_an_exit_hook_was_the_first_to_import_us():
+    late = f"import atexit; atexit.register(exec, {BATCH_IN_A_LAST_FINALIZER!r}, globals())"
+    assert printed_by(late) == ["True"]
 
 
 def test_the_exit_leaves_no_helper_running():

@@ -11,7 +11,7 @@ import pytest
 from systems import windows_lacks
 
 from tokenmirror import fast, reference
-from tokenmirror.fast.core import CStage, new_engine, uint32s, utf8_strings
+from tokenmirror.fast.core import CStage, _owning, ffi, new_engine, uint32s, utf8_strings
 
 SENTENCE = "The quick brown fox, 12 times. 我们研究生命。"
 BATCHES = {
@@ -87,6 +87,45 @@ def test_a_model_of_16_million_pieces_is_refused():
     build(256)
     with pytest.raises(ValueError, match="16 million pieces"):
         build(2**24)
+
+
+def everything_of(tokenizer):
+    ids = tokenizer.encode(SENTENCE)
+    batch = tokenizer.encode_batch([SENTENCE]).tolist()
+    return ids, batch, tokenizer.spans(SENTENCE), tokenizer.decode(ids)
+
+
+@pytest.mark.parametrize("model", ["demo-bpe", "demo-cpm", "demo-spm"])
+def test_a_finalizer_can_use_a_tokenizer_that_is_collected_with_it(model):
+    results = []
+
+    class Writer:
+        def __init__(self, tokenizer):
+            self.tokenizer, self.cycle = tokenizer, self
+
+        def __del__(self):
+            results.append(everything_of(self.tokenizer))
+
+    tokenizer = fast.load(model)
+    everything_of(tokenizer)  # C's objects are then older than the writer, and are finalized first
+    Writer(tokenizer)
+    del tokenizer
+    gc.collect()
+    assert results == [everything_of(reference.load(model))]
+
+
+def test_a_handle_frees_its_memory_after_the_last_finalizer():
+    events = []
+
+    class User:
+        def __del__(self):
+            events.append("finalized")
+
+    handle, user = _owning(ffi.NULL, lambda _: events.append("freed"), borrowed := []), User()
+    borrowed += handle, user
+    del handle, user, borrowed
+    gc.collect()
+    assert events == ["finalized", "freed"]
 
 
 def test_a_garbage_collection_inside_a_batch_changes_no_id():
